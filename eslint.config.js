@@ -1,0 +1,76 @@
+const js = require('@eslint/js');
+const nx = require('@nx/eslint-plugin');
+const tseslint = require('typescript-eslint');
+
+const nest = ['@nestjs/*'];
+const servers = ['typeorm', 'pg', 'nats', 'minio', 'prom-client', 'pino'];
+const tests = ['**/*.spec.ts', 'test/**/*.ts'];
+
+module.exports = tseslint.config(
+  { ignores: ['dist', '.nx', '**/node_modules', '**/fixtures', 'examples'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.js', 'bin/proofloop'],
+    languageOptions: {
+      sourceType: 'commonjs',
+      globals: { process: 'readonly', __dirname: 'readonly' },
+    },
+  },
+  {
+    files: ['**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: __dirname } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['apps/**/*.ts', 'libs/**/*.ts'],
+    ignores: tests,
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': [
+        'error',
+        {
+          // The CLI loads libraries on demand to start quickly; others import them plainly.
+          checkDynamicDependenciesExceptions: ['#*'],
+          depConstraints: [
+            {
+              sourceTag: 'layer:pure',
+              onlyDependOnLibsWithTags: ['layer:pure'],
+              bannedExternalImports: [...nest, ...servers],
+            },
+            {
+              sourceTag: 'layer:io',
+              onlyDependOnLibsWithTags: ['layer:pure', 'layer:io'],
+              bannedExternalImports: nest,
+            },
+            { sourceTag: 'layer:nest', onlyDependOnLibsWithTags: ['layer:pure', 'layer:io'] },
+            {
+              sourceTag: 'layer:app',
+              onlyDependOnLibsWithTags: ['layer:pure', 'layer:io', 'layer:nest'],
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: tests,
+    extends: [tseslint.configs.disableTypeChecked],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-explicit-any': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+);

@@ -1,0 +1,23 @@
+const shared = {
+  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
+  transform: { '\\.[jt]s$': '@swc/jest' },
+  moduleNameMapper: {
+    '^#test/(.*)$': '<rootDir>/test/support/$1',
+    '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts',
+  },
+  modulePathIgnorePatterns: ['/fixtures/', '<rootDir>/test/agents/'],
+};
+
+// A test's suffix tells its cost: none needs nothing, `int` needs real servers or sandboxes, and
+// `e2e` drives the CLI against a running stack.
+module.exports = {
+  maxWorkers: 2,
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  testTimeout: 180_000,
+  projects: [
+    { ...shared, displayName: 'unit', testRegex: '(?<!\\.int|\\.e2e)\\.spec\\.ts$' },
+    { ...shared, displayName: 'int', testRegex: '\\.int\\.spec\\.ts$' },
+    { ...shared, displayName: 'e2e', testRegex: '\\.e2e\\.spec\\.ts$' },
+  ],
+};

@@ -1,0 +1,3 @@
+export * from './blob-store';
+export * from './folder-store';
+export * from './s3-store';

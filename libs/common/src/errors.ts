@@ -1,0 +1,38 @@
+export const REFUSAL_KINDS = [
+  'invalid',
+  'unauthorized',
+  'not-found',
+  'conflict',
+  'too-large',
+  'unavailable',
+  'corrupt',
+] as const;
+export type RefusalKind = (typeof REFUSAL_KINDS)[number];
+
+/**
+ * A request that cannot be served, with a message written for the person who made it. The edges
+ * turn its kind into an HTTP status or an exit status; any other error is a fault of the platform.
+ */
+export class Refusal extends Error {
+  constructor(
+    readonly kind: RefusalKind,
+    message: string,
+  ) {
+    super(message);
+    this.name = 'Refusal';
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (typeof error === 'object' && error !== null && 'message' in error) {
+    return String(error.message) || (codeOf(error) ?? 'unknown error');
+  }
+  return String(error);
+}
+
+/** The `code` of a system or driver error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return typeof error === 'object' && error !== null && 'code' in error
+    ? String(error.code)
+    : undefined;
+}

@@ -1,0 +1,59 @@
+import type { Readable } from 'node:stream';
+
+/** A git tree's hash. Services know code only by these; commits are made at delivery. */
+export type TreeId = string;
+
+/** Objects are never shared across tenants or repositories. */
+export interface Scope {
+  tenant: string;
+  repository: string;
+}
+
+export interface TreeEntry {
+  path: string;
+  /** 100644, 100755, 120000 (symbolic link) or 160000 (submodule). */
+  mode: string;
+  oid: string;
+}
+
+/** `before` is absent for an added path, and `after` for a deleted one. */
+export interface Change {
+  path: string;
+  before?: TreeEntry;
+  after?: TreeEntry;
+}
+
+export type Edit =
+  TreeEntry | { path: string; content: Buffer; mode?: string } | { path: string; remove: true };
+
+export type MergeResult = { tree: TreeId } | { conflicts: string[] };
+
+export interface CommitSeries {
+  /** The user's real base commit, which need not be present; null in an empty repository. */
+  parent: string | null;
+  parentTree: TreeId;
+  commits: { tree: TreeId; message: string }[];
+  author: { name: string; email: string };
+  /** Given, not read from the clock, so that repeating a delivery gives the same commits. */
+  at: Date;
+}
+
+/** A worker's local cache of one repository's objects, filled from the blob store. */
+export interface Repository {
+  /** Fetches a published tree, unless it is here already. Call it before reading a tree. */
+  ensure(tree: TreeId): Promise<void>;
+  /** Makes a local tree available to other workers, as what it adds to a published one. */
+  publish(tree: TreeId, parent: TreeId): Promise<void>;
+  list(tree: TreeId): Promise<TreeEntry[]>;
+  read(oids: string[]): Promise<Buffer[]>;
+  changes(from: TreeId, to: TreeId): Promise<Change[]>;
+  /** A unified diff, cut at `maxBytes` with `truncated` set. */
+  patch(from: TreeId, to: TreeId, maxBytes: number): Promise<{ text: string; truncated: boolean }>;
+  /** Paths of the text files that hold any of these literal, single-line strings. */
+  search(tree: TreeId, literals: string[]): Promise<string[]>;
+  /** A local tree with these edits made. An edit replaces a file or folder that is in its way. */
+  edit(tree: TreeId, edits: Edit[]): Promise<TreeId>;
+  merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<MergeResult>;
+  /** The last commit of the series, and a pack of all that the series adds to its parent. */
+  commit(series: CommitSeries): Promise<{ commit: string; pack: Readable }>;
+}

@@ -1,0 +1,96 @@
+import type { Readable, Writable } from 'node:stream';
+
+/** A folder that a command may write to: as it is, or copy-on-write over read-only layers. */
+export type Folder =
+  | { kind: 'plain'; path: string }
+  | {
+      kind: 'overlay';
+      /** Bottom layer first. */
+      lower: string[];
+      upper: string;
+      work: string;
+    };
+
+export interface Folders {
+  workspace: Folder;
+  home: Folder;
+}
+
+/** The only ways out of a sandbox. A command without one has nothing but its own loopback. */
+export interface NetworkAccess {
+  /** Reach the allowed package registries, with package managers set up to do so. */
+  registries: boolean;
+  /** Where the worker forwards calls made to `Places.modelUrl`. */
+  modelProxyUrl?: string;
+}
+
+export interface Command {
+  argv: string[];
+  /** Added to a cleared environment that holds PATH, HOME, TMPDIR, LANG and toolchain settings. */
+  env?: Record<string, string>;
+  /** Folders put first on PATH, spelled as the command sees them. */
+  path?: string[];
+  /** Host files or folders to show read-only, at their own paths. */
+  readOnly?: string[];
+  network?: NetworkAccess;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export interface Exit {
+  /** 128 plus the signal's number for a process that was killed. */
+  code: number;
+  /** Why the sandbox ended the command, when it did. */
+  stopped?: 'timeout' | 'output-limit' | 'killed';
+  durationMs: number;
+}
+
+export interface SandboxProcess {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /**
+   * Settles once no process of the command is left and both streams have ended. It rejects with
+   * a SandboxError when the sandbox itself failed, so that is never mistaken for a failed command,
+   * and with the signal's reason when the command was aborted.
+   */
+  exit: Promise<Exit>;
+  kill(): void;
+}
+
+/** Where things are, as a command sees them. */
+export interface Places {
+  workspace: string;
+  home: string;
+  /** The origin that leads to the model proxy. */
+  modelUrl: string;
+}
+
+export interface Sandbox {
+  /** False where commands run with the user's own access, so that nothing is really hidden. */
+  readonly isolated: boolean;
+  /** Whether `overlay` folders work under the scratch folder that the sandbox was opened with. */
+  readonly overlays: boolean;
+  /** Changes when the toolchains that commands see change. */
+  readonly toolchainId: string;
+  places(folders: Folders, network?: NetworkAccess): Places;
+  start(folders: Folders, command: Command): Promise<SandboxProcess>;
+  close(): Promise<void>;
+}
+
+export interface CommandResult extends Exit {
+  /** Standard output and error, merged in order: the first and last 1 MiB. */
+  output: string;
+  truncated: boolean;
+  /** Whether `RunOptions.lookFor` occurred anywhere in the whole output. */
+  found: boolean;
+}
+
+export interface RunOptions {
+  stdin?: string;
+  lookFor?: string;
+}
+
+export class SandboxError extends Error {
+  override readonly name = 'SandboxError';
+}

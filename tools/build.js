@@ -1,0 +1,53 @@
+// Compiles projects into dist/ with swc. Types are checked apart, by `npm run typecheck`.
+// Usage: node tools/build.js [PROJECT_ROOT...]
+const fs = require('node:fs');
+const path = require('node:path');
+
+const root = path.join(__dirname, '..');
+
+function allProjects() {
+  return ['apps', 'libs'].flatMap((kind) =>
+    fs.readdirSync(path.join(root, kind)).map((name) => path.join(kind, name)),
+  );
+}
+
+function outputOf(source) {
+  return path.join(root, 'dist', source.replace(/\.ts$/, '.js'));
+}
+
+/** An output carries its source's modification time, so a checkout of older code rebuilds too. */
+function staleSources(projects = allProjects()) {
+  const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return projects
+    .map((project) => path.join(project, 'src'))
+    .filter((folder) => fs.existsSync(path.join(root, folder)))
+    .flatMap((folder) =>
+      fs
+        .readdirSync(path.join(root, folder), { recursive: true })
+        .map((file) => path.join(folder, file)),
+    )
+    .filter((file) => /\.(ts|md)$/.test(file) && !/\.spec\.ts$|[\\/]fixtures[\\/]/.test(file))
+    .filter((file) => Math.abs(modified(path.join(root, file)) - modified(outputOf(file))) > 2);
+}
+
+function compile(source) {
+  const file = path.join(root, source);
+  const { mtime } = fs.statSync(file);
+  const content = source.endsWith('.ts')
+    ? require('@swc/core').transformFileSync(file, { cwd: root }).code
+    : fs.readFileSync(file);
+  const output = outputOf(source);
+  // Renamed into place, since another command may be loading this file right now.
+  const draft = `${output}.${process.pid}`;
+  fs.mkdirSync(path.dirname(output), { recursive: true });
+  fs.writeFileSync(draft, content);
+  fs.utimesSync(draft, mtime, mtime);
+  fs.renameSync(draft, output);
+}
+
+module.exports = { staleSources };
+
+if (require.main === module) {
+  const projects = process.argv.slice(2);
+  staleSources(projects.length > 0 ? projects : undefined).forEach(compile);
+}
