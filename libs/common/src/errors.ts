@@ -1,6 +1,7 @@
 export const REFUSAL_KINDS = [
   'invalid',
   'unauthorized',
+  'forbidden',
   'not-found',
   'conflict',
   'too-large',

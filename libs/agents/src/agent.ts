@@ -1,0 +1,44 @@
+import type { ModelGrant, ModelProtocol, ProviderFailure } from '#contracts';
+import type { Workspace } from '#workspace';
+
+export interface ModelAccess extends ModelGrant {
+  /** The model proxy as the worker reaches it. A sandbox reaches it at `Places.modelUrl`. */
+  proxyUrl: string;
+}
+
+export interface Assignment {
+  workspace: Workspace;
+  prompt: string;
+  /** PROOFLOOP_CRITERION and the like, for the agent and its tools. */
+  env: Record<string, string>;
+  model?: ModelAccess;
+  /** Silence, with no tool running, after which the agent is stalled. */
+  stallMs: number;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export type AgentFailure =
+  | ProviderFailure
+  /** A non-zero exit, or an error of the program's own. */
+  | 'crashed'
+  | 'stalled'
+  | 'timeout'
+  | 'output-limit';
+
+export interface AgentResult {
+  /** Absent when the agent finished its turn. That says nothing about the work. */
+  failure?: { kind: AgentFailure; message: string };
+  /** Its last message. */
+  reply: string;
+  /** Bounded, and without the attempt's token. */
+  transcript: string;
+}
+
+export interface Agent {
+  readonly name: string;
+  /** What it can speak to a model. Absent for an agent that can work without one. */
+  readonly protocols?: ModelProtocol[];
+  /** Rejects only for a fault of the platform, or when the signal aborts. */
+  work(assignment: Assignment): Promise<AgentResult>;
+}

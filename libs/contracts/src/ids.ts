@@ -1,0 +1,12 @@
+import { z } from 'zod';
+
+// Ids become parts of blob keys, NATS subjects and folder names, so their alphabets are narrow.
+export const tenantId = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,62}$/i, 'use up to 63 letters, digits, hyphens and underscores');
+export const runId = z.string().regex(/^run_[0-9a-f]{16}$/);
+export const seedId = z.string().regex(/^seed_[0-9a-f]{16}$/);
+export const repositoryKey = z.string().regex(/^[0-9a-f]{8,64}$/);
+export const gitId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'expected a git object id');
+/** The SHA-256 of the body. */
+export const artifactId = z.string().regex(/^[0-9a-f]{64}$/);

@@ -1,0 +1,3 @@
+export * from './ids';
+export * from './models';
+export * from './question';

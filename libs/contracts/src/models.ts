@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { runId, tenantId } from './ids';
+import { question } from './question';
+
+/** `openai` has the Responses API as well as Chat Completions; `openai-compatible` may not. */
+export const modelProtocol = z.enum(['anthropic', 'openai', 'google', 'openai-compatible']);
+export type ModelProtocol = z.infer<typeof modelProtocol>;
+
+export const modelRole = z.enum(['worker', 'author', 'reviewer', 'voter', 'judge']);
+export type ModelRole = z.infer<typeof modelRole>;
+
+/** Why a call to a provider gave no usable reply. */
+export const providerFailure = z.enum([
+  'auth',
+  'quota',
+  'rate-limit',
+  'unavailable',
+  'bad-request',
+  'empty',
+  'refusal',
+  'truncated',
+]);
+export type ProviderFailure = z.infer<typeof providerFailure>;
+
+/** One model on one upstream. */
+export const modelChoice = z.object({
+  upstream: z.string(),
+  protocol: modelProtocol,
+  model: z.string(),
+  vendor: z.string(),
+});
+export type ModelChoice = z.infer<typeof modelChoice>;
+
+export const modelGrant = modelChoice.extend({
+  /** Stands in for the provider's key, at the proxy and nowhere else. */
+  token: z.string(),
+  /** False when nobody chose `model`, so that an agent program may use its own default. */
+  chosen: z.boolean(),
+});
+export type ModelGrant = z.infer<typeof modelGrant>;
+
+export const modelUsage = z.object({
+  calls: z.int(),
+  input_tokens: z.int(),
+  output_tokens: z.int(),
+});
+export type ModelUsage = z.infer<typeof modelUsage>;
+
+/** What a tenant can use. Both lists are empty when it has no model at all. */
+export const DescribeModels = question(
+  'model-proxy.describe',
+  z.object({ tenant: tenantId }),
+  z.object({ protocols: z.array(modelProtocol), voters: z.array(modelChoice) }),
+);
+
+/** Refused as `invalid`, with the fix, when no upstream of the tenant fits. */
+export const GrantModel = question(
+  'model-proxy.grant',
+  z.object({
+    tenant: tenantId,
+    run_id: runId,
+    role: modelRole,
+    /** What the caller can speak. Any, when absent. */
+    protocols: z.array(modelProtocol).optional(),
+    /** A model, an alias or `upstream/model`, in place of the role's. */
+    model: z.string().optional(),
+    ttl_seconds: z.int().positive(),
+  }),
+  modelGrant,
+);
+
+/** Ends a grant. `failure` is that of its last call, as the proxy saw the provider's reply. */
+export const ReleaseModel = question(
+  'model-proxy.release',
+  z.object({ token: z.string() }),
+  z.object({ usage: modelUsage, failure: providerFailure.optional() }),
+);

@@ -1,0 +1,80 @@
+import { DataSource, type QueryRunner } from 'typeorm';
+import type { Migration } from './migration';
+
+/** Runs parameterised SQL and returns its rows, on the pool or inside a transaction. */
+export interface Sql {
+  rows<Row>(text: string, parameters?: unknown[]): Promise<Row[]>;
+}
+
+export interface Schema {
+  /** The service that owns the tables. Each keeps its own list of applied migrations. */
+  owner: string;
+  migrations: Migration[];
+}
+
+const POOL_SIZE = 10;
+const MIGRATION_LOCK = "hashtext('proofloop migrations')";
+
+function sqlOn(runner: QueryRunner): Sql {
+  return {
+    rows: async <Row>(text: string, parameters?: unknown[]) =>
+      (await runner.query(text, parameters, true)).records as Row[],
+  };
+}
+
+export class Database implements Sql {
+  private constructor(private readonly source: DataSource) {}
+
+  static async open(url: string, { owner, migrations }: Schema): Promise<Database> {
+    const source = new DataSource({
+      type: 'postgres',
+      url,
+      applicationName: `proofloop-${owner}`,
+      poolSize: POOL_SIZE,
+      installExtensions: false,
+      migrations,
+      migrationsTableName: `${owner.replaceAll('-', '_')}_migrations`,
+    });
+    const database = new Database(await source.initialize());
+    try {
+      await database.migrate();
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+    return database;
+  }
+
+  rows<Row>(text: string, parameters?: unknown[]): Promise<Row[]> {
+    return this.withRunner((runner) => sqlOn(runner).rows<Row>(text, parameters));
+  }
+
+  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.withRunner((runner) => runner.manager.transaction(() => work(sqlOn(runner))));
+  }
+
+  async ping(): Promise<void> {
+    await this.rows('SELECT 1');
+  }
+
+  close(): Promise<void> {
+    return this.source.destroy();
+  }
+
+  /** Replicas start together, so one migrates while the others wait. */
+  private migrate(): Promise<void> {
+    return this.transaction(async (sql) => {
+      await sql.rows(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+      await this.source.runMigrations({ transaction: 'all' });
+    });
+  }
+
+  private async withRunner<T>(work: (runner: QueryRunner) => Promise<T>): Promise<T> {
+    const runner = this.source.createQueryRunner();
+    try {
+      return await work(runner);
+    } finally {
+      await runner.release();
+    }
+  }
+}

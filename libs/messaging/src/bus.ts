@@ -1,0 +1,40 @@
+import { connect, type ConnectionOptions, type NatsConnection } from 'nats';
+
+/** The client takes a password apart from the address. It reconnects for as long as it lives. */
+export function connectionOptions(url: string): ConnectionOptions {
+  const { host, username, password, protocol } = new URL(url);
+  return {
+    servers: [host],
+    ...(username && { user: decodeURIComponent(username), pass: decodeURIComponent(password) }),
+    ...(protocol === 'tls:' && { tls: {} }),
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 250,
+  };
+}
+
+/** A NATS connection, with notices: bodiless wake-up calls that may be lost without harm. */
+export class Bus {
+  private constructor(readonly connection: NatsConnection) {}
+
+  static async open(url: string): Promise<Bus> {
+    return new Bus(await connect(connectionOptions(url)));
+  }
+
+  notify(subject: string): void {
+    if (!this.connection.isClosed()) this.connection.publish(subject);
+  }
+
+  /** Returns the function that stops listening. */
+  listen(subject: string, onNotice: () => void): () => void {
+    const subscription = this.connection.subscribe(subject, { callback: onNotice });
+    return () => subscription.unsubscribe();
+  }
+
+  async ping(): Promise<void> {
+    await this.connection.rtt();
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+}

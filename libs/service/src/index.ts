@@ -1,0 +1,7 @@
+export * from './context';
+export * from './host';
+export * from './http';
+export * from './internal';
+export * from './questions';
+export * from './service';
+export { BLOBS } from './resources';

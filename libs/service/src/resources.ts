@@ -1,0 +1,63 @@
+import type { Provider } from '@nestjs/common';
+import { type BlobStore, FolderStore, S3Store } from '#blobs';
+import { Database, type Migration } from '#database';
+import { Bus } from '#messaging';
+import { requiredVariable, type Settings } from '#settings';
+import { Context } from './context';
+import { Questions } from './questions';
+
+/** The injection token of the BlobStore. */
+export const BLOBS = Symbol('blobs');
+
+export interface Needs {
+  /** The service's tables. One without any gets no database login. */
+  migrations?: Migration[];
+  blobs?: boolean;
+}
+
+export type OnClose = (close: () => Promise<unknown>) => void;
+
+async function openBlobs(settings: Settings): Promise<BlobStore> {
+  const { PROOFLOOP_BLOB_DIR, PROOFLOOP_S3_BUCKET, PROOFLOOP_S3_REGION } = settings.env;
+  if (PROOFLOOP_BLOB_DIR) return new FolderStore(PROOFLOOP_BLOB_DIR);
+  return S3Store.open({
+    url: requiredVariable(settings, 'PROOFLOOP_S3_URL'),
+    accessKey: requiredVariable(settings, 'PROOFLOOP_S3_ACCESS_KEY'),
+    secretKey: requiredVariable(settings, 'PROOFLOOP_S3_SECRET_KEY'),
+    bucket: PROOFLOOP_S3_BUCKET ?? 'proofloop',
+    region: PROOFLOOP_S3_REGION ?? 'us-east-1',
+  });
+}
+
+/** Connects to the servers that a service needs, as providers for its module. */
+export async function openResources(
+  context: Context,
+  needs: Needs,
+  onClose: OnClose,
+): Promise<Provider[]> {
+  const { name, settings, readiness } = context;
+  const natsUrl = requiredVariable(settings, 'PROOFLOOP_NATS_URL');
+  const bus = await Bus.open(natsUrl);
+  onClose(() => bus.close());
+  readiness.set('NATS', () => bus.ping());
+  const questions = await Questions.open(natsUrl);
+  onClose(() => questions.close());
+  const providers: Provider[] = [
+    { provide: Context, useValue: context },
+    { provide: Bus, useValue: bus },
+    { provide: Questions, useValue: questions },
+  ];
+  if (needs.migrations) {
+    const url = requiredVariable(settings, 'PROOFLOOP_DATABASE_URL');
+    const database = await Database.open(url, { owner: name, migrations: needs.migrations });
+    onClose(() => database.close());
+    readiness.set('Postgres', () => database.ping());
+    providers.push({ provide: Database, useValue: database });
+  }
+  if (needs.blobs) {
+    const blobs = await openBlobs(settings);
+    readiness.set('The blob store', () => blobs.ping());
+    providers.push({ provide: BLOBS, useValue: blobs });
+  }
+  return providers;
+}

@@ -1,0 +1,103 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import { type LoggerService, Module, type ModuleMetadata } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { Transport } from '@nestjs/microservices';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyInstance } from 'fastify';
+import { connectionOptions } from '#messaging';
+import { requiredVariable, type Settings } from '#settings';
+import { collectProcessMetrics, createLogger, type Logger, timer } from '#telemetry';
+import { Context } from './context';
+import { HealthController } from './health.controller';
+import { ProblemFilter } from './http';
+import { type Needs, openResources } from './resources';
+
+/** What an app exports as `service`. */
+export interface ServiceDefinition
+  extends Needs, Pick<ModuleMetadata, 'controllers' | 'providers'> {
+  name: string;
+  /** The largest JSON body that it takes. Streams have limits of their own. */
+  bodyLimit?: number;
+  /** For routes and body parsers that Nest's decorators cannot express. */
+  configure?(app: NestFastifyApplication): void | Promise<void>;
+}
+
+export interface RunningService {
+  url: string;
+  /** Stops taking work and ends what is in hand, while other services can still be asked. */
+  drain(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const requestSeconds = timer('http_request_seconds', 'Time to answer an HTTP request.', [
+  'service',
+  'route',
+  'status',
+]);
+
+@Module({})
+class ServiceModule {}
+
+function nestLogger(log: Logger): LoggerService {
+  const text = (message: unknown): string => String(message);
+  return {
+    log: (message: unknown) => log.debug(text(message)),
+    warn: (message: unknown) => log.warn(text(message)),
+    error: (message: unknown) =>
+      message instanceof Error ? log.error({ err: message }) : log.error(text(message)),
+  };
+}
+
+function configureHttp(fastify: FastifyInstance, service: string): void {
+  fastify.addContentTypeParser('application/octet-stream', (_request, body, done) =>
+    done(null, body),
+  );
+  fastify.addHook('onResponse', (request, reply, done) => {
+    const route = request.routeOptions.url ?? 'unknown';
+    requestSeconds.observe({ service, route, status: reply.statusCode }, reply.elapsedTime / 1000);
+    done();
+  });
+}
+
+export async function startService(
+  definition: ServiceDefinition,
+  settings: Settings,
+  port: number,
+): Promise<RunningService> {
+  const { name, controllers = [], providers = [], bodyLimit } = definition;
+  const log = createLogger(name, settings.log_level);
+  const context = new Context(name, settings, log);
+  const closers: (() => Promise<unknown>)[] = [];
+  const close = async (): Promise<void> => {
+    await context.drain();
+    for (const closer of closers.splice(0).reverse()) await closer();
+  };
+  collectProcessMetrics();
+  try {
+    const resources = await openResources(context, definition, (closer) => closers.push(closer));
+    const app = await NestFactory.create<NestFastifyApplication>(
+      {
+        module: ServiceModule,
+        controllers: [HealthController, ...controllers],
+        providers: [...resources, ...providers],
+      },
+      new FastifyAdapter({ bodyLimit, forceCloseConnections: true }),
+      { logger: nestLogger(log), abortOnError: false },
+    );
+    closers.push(() => app.close());
+    app.useGlobalFilters(new ProblemFilter(log));
+    configureHttp(app.getHttpAdapter().getInstance(), name);
+    await definition.configure?.(app);
+    const nats = connectionOptions(requiredVariable(settings, 'PROOFLOOP_NATS_URL'));
+    app.connectMicroservice({ transport: Transport.NATS, options: { ...nats, queue: name } });
+    await app.startAllMicroservices();
+    await app.listen(port, settings.env.PROOFLOOP_HOST ?? '127.0.0.1');
+    const url = `http://127.0.0.1:${(app.getHttpServer().address() as AddressInfo).port}`;
+    log.info({ url }, 'listening');
+    return { url, drain: () => context.drain(), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,4 @@
+export * from './agents';
+export * from './models';
+export * from './sandbox';
+export * from './settings';

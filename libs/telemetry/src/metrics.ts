@@ -1,0 +1,37 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+const PREFIX = 'proofloop_';
+
+// One registry for the process: on the embedded stack any service's /metrics shows them all.
+const registry = new Registry();
+let collecting = false;
+
+export function collectProcessMetrics(): void {
+  if (collecting) return;
+  collecting = true;
+  collectDefaultMetrics({ register: registry, prefix: PREFIX });
+  // These are gauges named like counters, which `promtool check metrics` refuses.
+  for (const kind of ['handles', 'requests', 'resources']) {
+    registry.removeSingleMetric(`${PREFIX}nodejs_active_${kind}_total`);
+  }
+}
+
+export function counter<L extends string>(name: string, help: string, labelNames: L[]): Counter<L> {
+  return new Counter({ name: PREFIX + name, help, labelNames, registers: [registry] });
+}
+
+export function gauge<L extends string>(name: string, help: string, labelNames: L[]): Gauge<L> {
+  return new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
+}
+
+/** For durations in seconds, from a query to an agent's hour of work. */
+export function timer<L extends string>(name: string, help: string, labelNames: L[]): Histogram<L> {
+  const buckets = [0.005, 0.025, 0.1, 0.5, 2, 10, 60, 300, 1800];
+  return new Histogram({ name: PREFIX + name, help, labelNames, buckets, registers: [registry] });
+}
+
+export const METRICS_CONTENT_TYPE = registry.contentType;
+
+export function metricsText(): Promise<string> {
+  return registry.metrics();
+}
