@@ -1,4 +1,5 @@
 import type { ModelGrant, ModelProtocol, ProviderFailure } from '#contracts';
+import type { AgentSettings, Environment } from '#settings';
 import type { Workspace } from '#workspace';
 
 export interface ModelAccess extends ModelGrant {
@@ -26,9 +27,14 @@ export type AgentFailure =
   | 'timeout'
   | 'output-limit';
 
+export interface Failure {
+  kind: AgentFailure;
+  message: string;
+}
+
 export interface AgentResult {
   /** Absent when the agent finished its turn. That says nothing about the work. */
-  failure?: { kind: AgentFailure; message: string };
+  failure?: Failure;
   /** Its last message. */
   reply: string;
   /** Bounded, and without the attempt's token. */
@@ -41,4 +47,14 @@ export interface Agent {
   readonly protocols?: ModelProtocol[];
   /** Rejects only for a fault of the platform, or when the signal aborts. */
   work(assignment: Assignment): Promise<AgentResult>;
+}
+
+export type AgentChoice = { name: string } | { command: string; mounts: string[] };
+
+export interface AgentOptions {
+  settings: AgentSettings;
+  /** The host's environment, where programs and logins are looked for. No sandbox inherits it. */
+  env: Environment;
+  /** With `own`, the agent calls its vendor under the user's login, and takes no `model`. */
+  auth: 'proxy' | 'own';
 }

@@ -1,1 +1,3 @@
 export * from './agent';
+export { defaultAgentName, resolveAgent } from './registry';
+export { explainFailure } from './result';

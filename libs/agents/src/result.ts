@@ -1,0 +1,50 @@
+import { clip } from '#common';
+import type { ProviderFailure } from '#contracts';
+import type { AgentResult, Failure } from './agent';
+import { mask, type Transcript } from './transcript';
+
+export interface Outcome {
+  failure?: Failure;
+  reply: string;
+}
+
+/** Everything that leaves an agent passes through here, so that no secret does. */
+export function resultOf(outcome: Outcome, transcript: Transcript, secrets: string[]): AgentResult {
+  const { failure, reply } = outcome;
+  return {
+    ...(failure && {
+      failure: { kind: failure.kind, message: clip(mask(failure.message, secrets), 4000) },
+    }),
+    reply: mask(reply, secrets),
+    transcript: transcript.text(secrets),
+  };
+}
+
+const PROVIDER_MESSAGES: Record<ProviderFailure, string> = {
+  auth: 'The model provider did not accept the credential.',
+  quota: 'The quota at the model provider is spent.',
+  'rate-limit': 'The model provider is limiting requests.',
+  unavailable: 'The model provider is unavailable.',
+  'bad-request': 'The model provider rejected the request.',
+  empty: 'The model gave an empty reply.',
+  refusal: 'The model refused.',
+  truncated: 'The reply of the model was cut at its token limit.',
+};
+
+export function providerFailed(kind: ProviderFailure): Failure {
+  return { kind, message: PROVIDER_MESSAGES[kind] };
+}
+
+/**
+ * The final failure of an attempt. The proxy read the provider's own reply, so its class wins over
+ * what the agent made of it, even over a reported success.
+ */
+export function explainFailure(
+  { failure }: Pick<AgentResult, 'failure'>,
+  proxyFailure?: ProviderFailure,
+): Failure | undefined {
+  if (!proxyFailure || failure?.kind === proxyFailure) return failure;
+  if (failure?.kind === 'output-limit') return failure;
+  const { kind, message } = providerFailed(proxyFailure);
+  return { kind, message: failure ? `${message} ${failure.message}` : message };
+}

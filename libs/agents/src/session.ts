@@ -1,0 +1,101 @@
+import { clipStart, printable } from '#common';
+import type { Command, Exit, SandboxProcess } from '#sandbox';
+import type { Assignment, Failure } from './agent';
+import { Transcript } from './transcript';
+
+/** How long a program may take to exit by itself after its final result. */
+const GRACE_MS = 2000;
+
+export type Launch = Omit<Command, 'timeoutMs' | 'signal'>;
+
+export function timedOut(timeoutMs: number): Failure {
+  return { kind: 'timeout', message: `The agent was still at work after ${timeoutMs / 1000} s.` };
+}
+
+export function stalled(stallMs: number): Failure {
+  return { kind: 'stalled', message: `The agent was silent for ${stallMs / 1000} s.` };
+}
+
+/** An agent's process in the sandbox: records what it prints, and ends it when it hangs. */
+export class Session {
+  private readonly tools = new Set<string>();
+  private readonly errors = new Transcript(8192);
+  private timer?: NodeJS.Timeout;
+  private state: 'working' | 'stalled' | 'finished' | 'ended' = 'working';
+
+  private constructor(
+    readonly child: SandboxProcess,
+    private readonly assignment: Assignment,
+    transcript: Transcript,
+  ) {
+    // A program may exit without reading its prompt. Its status tells what happened.
+    child.stdin.on('error', () => undefined);
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => {
+        transcript.add(text);
+        if (stream === child.stderr) this.errors.add(text);
+        this.watch();
+      });
+    }
+    const end = (): void => {
+      this.state = this.state === 'working' ? 'ended' : this.state;
+      clearTimeout(this.timer);
+    };
+    child.exit.then(end, end);
+    this.watch();
+  }
+
+  static async start(
+    assignment: Assignment,
+    launch: Launch,
+    transcript: Transcript,
+  ): Promise<Session> {
+    const { workspace, timeoutMs, signal } = assignment;
+    const env = { ...launch.env, ...assignment.env };
+    const child = await workspace.start({ ...launch, env, timeoutMs, signal });
+    return new Session(child, assignment, transcript);
+  }
+
+  /** A slow tool, such as a test suite, is not silence. */
+  tool(id: string, running: boolean): void {
+    if (running) this.tools.add(id);
+    else this.tools.delete(id);
+    this.watch();
+  }
+
+  /** The turn is over, whether or not the program ever exits. */
+  finish(): void {
+    if (this.state !== 'working') return;
+    this.state = 'finished';
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.child.kill(), GRACE_MS);
+  }
+
+  /** Waits for the last process. Once the turn is over, how the program ends does not matter. */
+  async ended(): Promise<Failure | undefined> {
+    const exit = await this.child.exit;
+    if (this.state === 'finished') return undefined;
+    if (this.state === 'stalled') return stalled(this.assignment.stallMs);
+    if (exit.stopped === 'timeout') return timedOut(this.assignment.timeoutMs);
+    if (exit.stopped === 'output-limit') {
+      return { kind: 'output-limit', message: 'The agent printed more than the sandbox allows.' };
+    }
+    return exit.code === 0 ? undefined : this.crash(exit);
+  }
+
+  private crash({ code }: Exit): Failure {
+    const errors = printable(this.errors.text()).trim();
+    const status = `The agent exited with status ${code}`;
+    return { kind: 'crashed', message: errors ? `${status}: ${clipStart(errors, 2000)}` : status };
+  }
+
+  private watch(): void {
+    if (this.state !== 'working') return;
+    clearTimeout(this.timer);
+    if (this.tools.size > 0) return;
+    this.timer = setTimeout(() => {
+      this.state = 'stalled';
+      this.child.kill();
+    }, this.assignment.stallMs);
+  }
+}
