@@ -1,4 +1,12 @@
 export type { Context, Env } from './context';
+export { openLog } from './files';
+export * from './home';
+export { holderOf, tryLock, withLock } from './lock';
+export { isPortFree } from './ports';
+export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes';
 export type { ProgramName } from './programs/catalog';
 export { ensurePrograms, programStatus } from './programs/ensure';
 export { onPath } from './programs/find';
+export { postgresMajorOf } from './servers/postgres';
+export { blobStoreOf, type Servers, startServers } from './servers/start';
+export { endOrphans } from './servers/supervisor';

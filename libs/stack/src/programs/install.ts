@@ -58,7 +58,7 @@ export async function install(want: Wanted, { env, onProgress }: Context): Promi
     try {
       const workDir = join(cacheDir(env), 'installs', route.source.manager);
       for (const folder of [workDir, programsDir(env)]) mkdirSync(folder, { recursive: true });
-      return await withLock(workDir, async () => {
+      return await withLock(`${workDir}.lock`, async () => {
         const installedMeanwhile = await find(want, env);
         if (installedMeanwhile) return installedMeanwhile;
         onProgress?.(`Installing ${want.name} with ${tool} into ${cacheDir(env)}…`);
