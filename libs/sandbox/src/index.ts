@@ -1,1 +1,5 @@
 export * from './sandbox';
+export { openSandbox, type SandboxOptions } from './bubblewrap/open';
+export { OutputBuffer } from './output-buffer';
+export { runCommand } from './run-command';
+export { openUnsandboxed } from './unsandboxed';

@@ -33,6 +33,8 @@ export interface Command {
   /** Host files or folders to show read-only, at their own paths. */
   readOnly?: string[];
   network?: NetworkAccess;
+  /** Give the command one pipe for both outputs, so that `stdout` has them in their true order. */
+  mergeOutput?: boolean;
   timeoutMs: number;
   signal?: AbortSignal;
 }
@@ -42,6 +44,8 @@ export interface Exit {
   code: number;
   /** Why the sandbox ended the command, when it did. */
   stopped?: 'timeout' | 'output-limit' | 'killed';
+  /** The limit that a `killed` command passed. It is absent when the caller killed it. */
+  exceeded?: 'memory' | 'processes';
   durationMs: number;
 }
 
@@ -90,6 +94,9 @@ export interface RunOptions {
   stdin?: string;
   lookFor?: string;
 }
+
+/** The host's environment. */
+export type Env = Readonly<Record<string, string | undefined>>;
 
 export class SandboxError extends Error {
   override readonly name = 'SandboxError';

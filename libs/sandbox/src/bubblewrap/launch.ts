@@ -1,0 +1,140 @@
+import type { Duplex } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { quote } from 'shell-quote';
+import { oneLine } from '#common';
+import type { SandboxSettings } from '#settings';
+import { textOf } from '../paths';
+import { type Command, SandboxError } from '../sandbox';
+import { exitCodeOf, killProcess, type Launched, spawnPiped } from '../supervise';
+import { RELAY_PORT, RELAY_SOCKET } from './layout';
+import { exceededLimit } from './usage';
+
+export interface Programs {
+  bwrap: string;
+  socat: string;
+  bash: string;
+}
+
+const KILLED = 137;
+const USAGE_INTERVAL_MS = 250;
+
+/**
+ * Starts bubblewrap. Its options travel on descriptor 3, out of sight of `ps`; it reports on 4; and
+ * the shell inside says on 5 that the command is about to run.
+ */
+export function launch(
+  programs: Programs,
+  options: string[],
+  command: Command,
+  settings: SandboxSettings,
+): Launched {
+  if (options.some((option) => option.includes('\0'))) {
+    throw new SandboxError('A path given to the sandbox holds a NUL byte.');
+  }
+  const inside = ['/bin/sh', '-c', entryScript(programs, command, settings), 'sandbox'];
+  const child = spawnPiped(
+    programs.bash,
+    [programs.bwrap, '--args', '3', '--json-status-fd', '4', ...inside, ...command.argv],
+    { cwd: '/', env: { PATH: '/usr/bin:/bin' }, pipes: 3 },
+  );
+  const exited = exitCodeOf(child);
+  const [args, status, ready] = child.stdio.slice(3) as [Duplex, Duplex, Duplex];
+  args.on('error', () => undefined).end(`${options.join('\0')}\0`);
+
+  const state = { report: '', complaint: '', started: false, killed: false, over: false };
+  const reported = (field: string): number | undefined => {
+    const value = new RegExp(`"${field}": *(\\d+)\\D`).exec(state.report)?.[1];
+    return value === undefined ? undefined : Number(value);
+  };
+  // The kernel ends a whole pid namespace with its first process. Killing bubblewrap instead
+  // would miss a sandbox that is still being set up.
+  const kill = (): void => {
+    state.killed = true;
+    const init = reported('child-pid');
+    if (init && !state.over) killProcess(init);
+  };
+  status.on('data', (chunk: Buffer) => {
+    state.report += chunk.toString();
+    if (state.killed) kill();
+  });
+  ready.on('data', () => (state.started = true));
+  child.stderr.on('data', (chunk: Buffer) => {
+    if (state.complaint.length < 2000) state.complaint += chunk.toString();
+  });
+  const closed = (stream: NodeJS.ReadableStream): Promise<void> =>
+    finished(stream, { writable: false }).catch(() => undefined);
+  const reports = Promise.all([closed(status), closed(ready)]);
+
+  const waitForEnd = async (): Promise<number> => {
+    const ownCode = await exited;
+    const init = reported('child-pid');
+    if (init && isAlive(init)) killProcess(init);
+    await reports;
+    while (init && isAlive(init)) await sleep(1);
+    state.over = true;
+    for (const pipe of [args, status, ready]) pipe.destroy();
+
+    const code = state.started ? reported('exit-code') : undefined;
+    if (code !== undefined) return code;
+    if (state.killed) return KILLED;
+    if (!state.started) await closed(child.stderr);
+    const reason = state.started ? '' : oneLine(state.complaint);
+    throw new SandboxError(`The sandbox failed: ${reason || `bwrap ended with status ${ownCode}`}`);
+  };
+
+  const watch: Launched['watch'] = (stop) => {
+    const timer = setTimeout(() => void measure(), USAGE_INTERVAL_MS);
+    const measure = async (): Promise<void> => {
+      const init = reported('child-pid');
+      // Until the command has started, that process may still see the host's /proc.
+      const exceeded = init && state.started ? await exceededLimit(init, settings) : undefined;
+      if (state.over) return;
+      if (exceeded) stop({ stopped: 'killed', exceeded });
+      else timer.refresh();
+    };
+    return () => clearTimeout(timer);
+  };
+  return { child, kill, watch, ended: waitForEnd() };
+}
+
+function entryScript({ socat }: Programs, command: Command, settings: SandboxSettings): string {
+  // Twice the limit, so that a command is ended with the reason before its forks start to fail.
+  const backstop = 2 * settings.max_processes;
+  return [
+    `ulimit -c 0; { ulimit -u ${backstop} || ulimit -p ${backstop}; } 2>/dev/null`,
+    ...(command.network ? [relayScript(socat)] : []),
+    // This write also ends the shell if the worker died before bubblewrap could tie itself to it.
+    'echo >&5 || exit',
+    `exec "$@" 5>&-${command.mergeOutput ? ' 2>&1' : ''}`,
+  ].join('\n');
+}
+
+// socat's log tells when it listens, so nothing polls. It is no child of the command, whose `wait`
+// would otherwise never return.
+function relayScript(socat: string): string {
+  const listen = `TCP4-LISTEN:${RELAY_PORT},bind=127.0.0.1,fork,nodelay,backlog=512`;
+  const argv = quote([
+    socat,
+    '-d',
+    '-d',
+    '-t',
+    '5',
+    '-b',
+    '65536',
+    listen,
+    `UNIX-CONNECT:${RELAY_SOCKET}`,
+  ]);
+  return `(trap '' PIPE; ${argv} </dev/null 2>&1 5>&- &) | (
+  while read -r line; do
+    case $line in *'listening on'*) exit 0 ;; esac
+    log="$log $line"
+  done
+  echo "socat did not start:$log" >&2; exit 1
+) || exit`;
+}
+
+/** A namespace's first process turns into a zombie only after all the others are gone. */
+function isAlive(pid: number): boolean {
+  return /^State:\s+[^ZX\s]/m.test(textOf(`/proc/${pid}/status`));
+}

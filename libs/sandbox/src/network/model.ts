@@ -1,0 +1,27 @@
+import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import https from 'node:https';
+import { answerTo, endToEnd, streamBack } from './forward';
+
+/** The path must be normalised. Encoded separators could lead elsewhere once they are decoded. */
+export function isModelPath(pathname: string): boolean {
+  return /^\/v1(?:beta)?\//.test(pathname) && !/%(?:2e|5c|25)|\.\./i.test(pathname);
+}
+
+export async function forwardToModel(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { pathname, search }: URL,
+  modelProxyUrl: string,
+): Promise<void> {
+  const target = new URL(modelProxyUrl.replace(/\/$/, '') + pathname + search);
+  const headers = endToEnd(request.headers);
+  // Without its framing, the body of a GET would reach the proxy as a request of its own.
+  if (request.headers['transfer-encoding']) headers['transfer-encoding'] = 'chunked';
+  const outgoing = (target.protocol === 'https:' ? https : http).request(target, {
+    method: request.method,
+    headers,
+    agent: false,
+  });
+  request.pipe(outgoing);
+  streamBack(await answerTo(outgoing, response, 'The model proxy'), response);
+}

@@ -1,0 +1,52 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { chmod, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, messageOf } from '#common';
+import { namesIn } from './paths';
+import { SandboxError } from './sandbox';
+
+/** Makes a folder for one open sandbox, and removes those that killed workers left behind. */
+export async function makeStateFolder(scratchDir: string): Promise<string> {
+  for (const name of namesIn(scratchDir)) {
+    const owner = /^sandbox-(\d+)-\w{6}$/.exec(name)?.[1];
+    if (owner && !isRunning(Number(owner))) {
+      await removeFolder(join(scratchDir, name)).catch(() => undefined);
+    }
+  }
+  try {
+    mkdirSync(scratchDir, { recursive: true });
+    return realpathSync(mkdtempSync(join(scratchDir, `sandbox-${process.pid}-`)));
+  } catch (error) {
+    throw new SandboxError(`The scratch folder cannot be used: ${messageOf(error)}`);
+  }
+}
+
+/** Also removes folders without permissions, such as the one in an overlay's work folder. */
+export async function removeFolder(folder: string): Promise<void> {
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch {
+    if (existsSync(folder)) await unlock(folder);
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function unlock(folder: string): Promise<void> {
+  try {
+    await chmod(folder, 0o700);
+    for (const entry of await readdir(folder, { withFileTypes: true })) {
+      if (entry.isDirectory()) await unlock(join(folder, entry.name));
+    }
+  } catch (error) {
+    // The removal that failed may still be at work on other branches.
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,170 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import { PassThrough, type Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { codeOf, messageOf } from '#common';
+import { type Command, type Exit, SandboxError, type SandboxProcess } from './sandbox';
+
+export type Stop = Pick<Exit, 'stopped' | 'exceeded'>;
+
+/** A command that a backend has started. */
+export interface Launched {
+  child: ChildProcessWithoutNullStreams;
+  /** Ends every process of the command. */
+  kill(): void;
+  /** Gives the exit code once no process is left, or rejects when the backend failed. */
+  ended: Promise<number>;
+  /** Starts to watch limits that only the backend can see. Returns the function that stops it. */
+  watch?(stop: (why: Stop) => void): () => void;
+}
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Applies the limits that all backends share, and keeps track of what is running. */
+export class Supervisor {
+  private readonly running = new Set<SandboxProcess>();
+  private closed = false;
+
+  constructor(private readonly maxOutputMb: number) {}
+
+  /** `release` is called once, when the command has ended or could not start. */
+  start(command: Command, launch: () => Launched, release: () => void): SandboxProcess {
+    let launched: Launched;
+    try {
+      command.signal?.throwIfAborted();
+      if (this.closed) throw new SandboxError('The sandbox is closed.');
+      if (command.argv.length === 0) throw new SandboxError('The command is empty.');
+      launched = launch();
+    } catch (error) {
+      release();
+      throw error;
+    }
+    const running = supervise(launched, command, this.maxOutputMb * 1024 * 1024, release);
+    const forget = (): boolean => this.running.delete(running);
+    this.running.add(running);
+    running.exit.then(forget, forget);
+    return running;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const running of this.running) {
+      running.kill();
+      running.stdout.resume();
+      running.stderr.resume();
+    }
+    await Promise.allSettled([...this.running].map(({ exit }) => exit));
+  }
+}
+
+function supervise(
+  launched: Launched,
+  { timeoutMs, signal }: Command,
+  maxOutputBytes: number,
+  release: () => void,
+): SandboxProcess {
+  const { child } = launched;
+  const startedAt = performance.now();
+  let why: Stop | undefined;
+  const stop = (reason: Stop): void => {
+    why ??= reason;
+    launched.kill();
+  };
+  const kill = (): void => stop({ stopped: 'killed' });
+  const timer = setTimeout(stop, Math.min(timeoutMs, MAX_TIMER_MS), { stopped: 'timeout' });
+  const unwatch = launched.watch?.(stop);
+  signal?.addEventListener('abort', kill);
+
+  // Node discards the unread output of a child that has exited, so it is read from the start.
+  let outputBytes = 0;
+  const relay = (source: Readable): PassThrough => {
+    source.on('data', (chunk: Buffer) => {
+      outputBytes += chunk.length;
+      if (outputBytes > maxOutputBytes) stop({ stopped: 'output-limit' });
+    });
+    const copy = source.pipe(new PassThrough({ highWaterMark: 1024 * 1024 }), { end: false });
+    return copy.on('close', () => source.resume());
+  };
+  const stdout = relay(child.stdout);
+  const stderr = relay(child.stderr);
+  // A command is free not to read its input.
+  child.stdin.on('error', () => undefined);
+
+  const drain = async (source: Readable, copy: PassThrough, note = ''): Promise<void> => {
+    // What is left fits in the pipes, and a caller that does not read must not hold up the exit.
+    source.unpipe(copy).on('data', (chunk: Buffer) => copy.destroyed || copy.write(chunk));
+    await finished(source.resume(), { writable: false }).catch(() => undefined);
+    copy.end(note);
+    if (copy.readableFlowing) await finished(copy).catch(() => undefined);
+  };
+
+  const settle = async (): Promise<Exit> => {
+    const [ended] = await Promise.allSettled([launched.ended]);
+    const durationMs = Math.round(performance.now() - startedAt);
+    clearTimeout(timer);
+    unwatch?.();
+    child.stdin.destroy();
+    const note =
+      why?.exceeded && `\nThe sandbox ended the command: over its ${why.exceeded} limit.\n`;
+    await Promise.all([drain(child.stdout, stdout), drain(child.stderr, stderr, note)]);
+    signal?.removeEventListener('abort', kill);
+    release();
+    signal?.throwIfAborted();
+    if (ended.status === 'rejected') throw ended.reason;
+    return { code: ended.value, ...why, durationMs };
+  };
+  let over = false;
+  const markOver = (): boolean => (over = true);
+  launched.ended.then(markOver, markOver);
+  return { stdin: child.stdin, stdout, stderr, exit: settle(), kill: () => void (over || kill()) };
+}
+
+// Node connects a child through sockets, on which `> /dev/stderr` and `cat /dev/stdin` fail on
+// Linux. A `cat` on each stream gives the command real pipes.
+const CAT = 'exec cat 2>/dev/null 3>&- 4>&- 5>&-';
+// The loop closes what the worker itself inherited, which would otherwise reach the command.
+const PIPED = `exec < <(${CAT}) 2> >(exec >&2; ${CAT}) > >(${CAT})
+for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd < $1)) || eval "exec $fd>&-"; done
+shift; exec "$@"`;
+
+/** Starts a program in a process group of its own. `pipes` counts those beyond the usual three. */
+export function spawnPiped(
+  bash: string,
+  argv: string[],
+  options: { cwd: string; env: Record<string, string>; pipes: number },
+): ChildProcessWithoutNullStreams {
+  const descriptors = 3 + options.pipes;
+  try {
+    return spawn(bash, ['--norc', '-c', PIPED, 'sandbox', `${descriptors}`, ...argv], {
+      cwd: options.cwd,
+      env: options.env,
+      detached: true,
+      stdio: Array<'pipe'>(descriptors).fill('pipe'),
+    });
+  } catch (error) {
+    throw startFailure(error);
+  }
+}
+
+export function exitCodeOf(child: ChildProcessWithoutNullStreams): Promise<number> {
+  return new Promise((resolve, reject) => {
+    child.once('error', (error) => reject(startFailure(error)));
+    child.once('exit', (code, signal) =>
+      resolve(code ?? 128 + constants.signals[signal ?? 'SIGKILL']),
+    );
+  });
+}
+
+function startFailure(error: unknown): SandboxError {
+  const reason = codeOf(error) === 'E2BIG' ? 'its arguments are too long' : messageOf(error);
+  return new SandboxError(`The command could not be started: ${reason}`, { cause: error });
+}
+
+/** A negative id names a process group. */
+export function killProcess(id: number): void {
+  try {
+    process.kill(id, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}

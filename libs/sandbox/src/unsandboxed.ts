@@ -1,0 +1,97 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SandboxOptions } from './bubblewrap/open';
+import { environmentOf } from './environment';
+import { hostNetworkVariables } from './network/host-settings';
+import { findProgram, isFolder, realPath } from './paths';
+import { type Folder, type Sandbox, SandboxError } from './sandbox';
+import { makeStateFolder, removeFolder } from './state-folder';
+import { exitCodeOf, killProcess, type Launched, spawnPiped, Supervisor } from './supervise';
+import { discoverToolchains } from './toolchains/discover';
+import { fingerprint } from './toolchains/fingerprint';
+
+/** How long a process that left the group may hold the output open after the command's end. */
+const STRAGGLER_MS = 2000;
+
+/**
+ * The command runs in a process group of its own, apart from the `cat`s that carry its output. A
+ * watcher ends that group when descriptor 3 closes: on request, or because the worker died.
+ */
+function groupScript(mergeOutput = false): string {
+  return `exec 4>&2 2>/dev/null
+set -m
+(exec "$@" 2>&${mergeOutput ? 1 : 4} 3>&- 4>&-) &
+group=$!
+set +m
+(read -r _ <&3; kill -KILL -- -$group) >/dev/null 4>&- &
+wait $group
+code=$?
+kill -KILL -- -$group $!
+exit $code`;
+}
+
+/** Runs commands with the user's own access: only the environment, time and output are limited. */
+export async function openUnsandboxed({
+  settings,
+  env,
+  scratchDir,
+}: Omit<SandboxOptions, 'privatePaths'>): Promise<Sandbox> {
+  const toolchains = discoverToolchains(env);
+  const bash = findProgram('bash', ['/bin', ...toolchains.path]);
+  if (!bash) throw new SandboxError('Commands need bash, which was not found on PATH.');
+  const stateFolder = await makeStateFolder(scratchDir);
+  const supervisor = new Supervisor(settings.max_output_mb);
+
+  return {
+    isolated: false,
+    overlays: false,
+    get toolchainId() {
+      return `host-${fingerprint(toolchains, [])}`;
+    },
+    places: (folders, network) => ({
+      workspace: pathOf(folders.workspace),
+      home: pathOf(folders.home),
+      modelUrl: network?.modelProxyUrl?.replace(/\/$/, '') ?? '',
+    }),
+    // eslint-disable-next-line @typescript-eslint/require-await -- failures must be rejections
+    async start(folders, command) {
+      let tmp: string | undefined;
+      const launch = (): Launched => {
+        const [cwd, home] = [pathOf(folders.workspace), pathOf(folders.home)];
+        tmp = mkdtempSync(join(stateFolder, 'tmp-'));
+        const variables = {
+          ...toolchains.variables,
+          ...(command.network?.registries ? hostNetworkVariables(env) : {}),
+        };
+        const argv = [bash, '-c', groupScript(command.mergeOutput), 'sandbox', ...command.argv];
+        const commandEnv = environmentOf(command, { home, tmp, path: toolchains.path, variables });
+        return launchGroup(spawnPiped(bash, argv, { cwd, env: commandEnv, pipes: 1 }));
+      };
+      const release = (): void => {
+        if (tmp) removeFolder(tmp).catch(() => undefined);
+      };
+      return supervisor.start(command, launch, release);
+    },
+    async close() {
+      await supervisor.close();
+      await removeFolder(stateFolder);
+    },
+  };
+}
+
+function launchGroup(child: Launched['child']): Launched {
+  const kill = (): void => void child.stdio[3]?.destroy();
+  const ended = exitCodeOf(child).finally(() => {
+    kill();
+    const timer = setTimeout(() => child.pid && killProcess(-child.pid), STRAGGLER_MS);
+    child.once('close', () => clearTimeout(timer));
+  });
+  return { child, kill, ended };
+}
+
+function pathOf(folder: Folder): string {
+  if (folder.kind !== 'plain') throw new SandboxError('Overlay folders need a sandbox.');
+  const path = realPath(folder.path);
+  if (!path || !isFolder(path)) throw new SandboxError(`${folder.path} is not a folder.`);
+  return path;
+}
