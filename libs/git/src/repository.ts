@@ -16,6 +16,15 @@ export interface TreeEntry {
   oid: string;
 }
 
+/** What one folder holds, by name. A folder in it has the mode 40000. */
+export type Children = ReadonlyMap<string, TreeEntry>;
+
+/** A folder whose `.git` has one commit, of this tree. */
+export interface CheckedOut {
+  tree: TreeId;
+  dir: string;
+}
+
 /** `before` is absent for an added path, and `after` for a deleted one. */
 export interface Change {
   path: string;
@@ -45,6 +54,7 @@ export interface Repository {
   /** Makes a local tree available to other workers, as what it adds to a published one. */
   publish(tree: TreeId, parent: TreeId): Promise<void>;
   list(tree: TreeId): Promise<TreeEntry[]>;
+  children(tree: TreeId): Promise<Children>;
   read(oids: string[]): Promise<Buffer[]>;
   changes(from: TreeId, to: TreeId): Promise<Change[]>;
   /** A unified diff, cut at `maxBytes` with `truncated` set. */
@@ -56,4 +66,8 @@ export interface Repository {
   merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<MergeResult>;
   /** The last commit of the series, and a pack of all that the series adds to its parent. */
   commit(series: CommitSeries): Promise<{ commit: string; pack: Readable }>;
+  /** Fills a new folder with a tree's files and a `.git` that holds nothing else. */
+  checkOut(target: CheckedOut): Promise<void>;
+  /** Writes into `to.dir` what `from`'s `.git` lacks to be at `to.tree`. It touches no other file. */
+  advance(from: CheckedOut, to: CheckedOut): Promise<void>;
 }

@@ -1,0 +1,104 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { BlobStore } from '#blobs';
+import { Refusal } from '#common';
+import { GitError } from './git';
+import { formatOf } from './ids';
+import type { Objects } from './objects';
+import { hasTree, packKey } from './packs';
+import type { Scope, TreeId } from './repository';
+import type { Trees } from './trees';
+
+interface Link {
+  tree: TreeId;
+  parent: TreeId;
+  bytes: number;
+}
+
+// Git searches packs one by one, so the many small ones of a run are kept as loose objects.
+const KEEP_PACKED_BYTES = 64 * 1024;
+
+/** Moves trees between the local objects and the blob store. */
+export class Remote {
+  private readonly fetching = new Map<TreeId, Promise<void>>();
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly trees: Trees,
+    private readonly blobs: BlobStore,
+    private readonly scope: Scope,
+  ) {}
+
+  /** Objects prove nothing after a crash, so a tree counts as local only once it has a mark. */
+  markWhole(tree: TreeId): TreeId {
+    writeFileSync(this.markOf(tree), '');
+    return tree;
+  }
+
+  async ensure(wanted: TreeId): Promise<void> {
+    const chain = new Map<TreeId, Link>();
+    for (let tree = wanted; !this.isWhole(tree);) {
+      if (chain.has(tree)) {
+        throw new Refusal('corrupt', `The packs of tree ${wanted} build on each other in a ring.`);
+      }
+      const info = await this.blobs.stat(packKey(this.scope, tree));
+      if (!info) throw new Refusal('not-found', `Tree ${tree} has not been uploaded.`);
+      const parent = info.meta.parent ?? this.trees.empty;
+      chain.set(tree, { tree, parent, bytes: info.bytes });
+      tree = parent;
+    }
+    for (const link of [...chain.values()].reverse()) {
+      if (this.isWhole(link.tree)) continue;
+      const fetch =
+        this.fetching.get(link.tree) ??
+        this.fetch(link).finally(() => this.fetching.delete(link.tree));
+      this.fetching.set(link.tree, fetch);
+      await fetch;
+    }
+  }
+
+  async publish(tree: TreeId, wantedParent: TreeId): Promise<void> {
+    if (tree === wantedParent) return;
+    const [stored, parentStored] = await Promise.all(
+      [tree, wantedParent].map((each) => hasTree(this.blobs, this.scope, each)),
+    );
+    if (stored) return;
+    // Building on a tree that others cannot get would leave this one unreadable for good.
+    const parent = parentStored ? wantedParent : this.trees.empty;
+    await this.ensure(parent);
+    const pack = await buffer(this.objects.pack((await this.trees.added(parent, tree)).keys()));
+    await this.blobs.put(packKey(this.scope, tree), pack, { parent });
+  }
+
+  private async fetch({ tree, parent, bytes }: Link): Promise<void> {
+    const input = await this.blobs.get(packKey(this.scope, tree));
+    const args = bytes < KEEP_PACKED_BYTES ? ['unpack-objects', '-q'] : ['index-pack', '--stdin'];
+    try {
+      await this.objects.git.run(args, { input });
+      const added = [...(await this.trees.added(parent, tree))];
+      const present = await Promise.all(added.map(([oid, type]) => this.objects.has(type, oid)));
+      if (present.includes(false)) throw new Refusal('corrupt', 'Some of its files are missing.');
+    } catch (error) {
+      const isPackAtFault =
+        error instanceof GitError
+          ? error.status !== null && !/No space left|unable to (create|write)/i.test(error.detail)
+          : error instanceof Refusal && error.kind !== 'unavailable';
+      if (!isPackAtFault) throw error;
+      const { message } = error as Error;
+      throw new Refusal('corrupt', `The stored pack of tree ${tree} is corrupt. ${message}`);
+    }
+    this.markWhole(tree);
+  }
+
+  private isWhole(tree: TreeId): boolean {
+    return tree === this.trees.empty || existsSync(this.markOf(tree));
+  }
+
+  private markOf(tree: TreeId): string {
+    if (formatOf(tree) !== this.objects.format) {
+      throw new Refusal('invalid', `${tree} is not an id of a ${this.objects.format} repository.`);
+    }
+    return join(this.objects.dir, 'whole', tree);
+  }
+}
