@@ -1,1 +1,7 @@
+export * from './holds-sealed-value';
+export { MAX_SEED_BYTES } from './limits';
+export * from './project-seed';
+export * from './read-seed';
+export * from './render-seed';
+export { sealedValues } from './sealed-values';
 export * from './seed';

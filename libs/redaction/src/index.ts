@@ -1,0 +1,2 @@
+export * from './hint';
+export * from './redactor';

@@ -1,0 +1,92 @@
+import { MAX_COMMAND_BYTES, MAX_TIMEOUT_SECONDS } from './limits';
+import { readArtifacts, readFiles } from './paths';
+import { Problem, type Warn } from './problems';
+import type { Check } from './seed';
+import type { Honoured } from './stray-checks';
+import type { Entry } from './tree';
+import { type Fields, isAbsent, textOf } from './values';
+
+const STATUS_PHRASE =
+  /^(?:(?:exits?|returns?)(?: with)?(?:[ _]?(?:code|status))?(?: is | ?[:=] ?| )0|success|succeeds|passed|passes|ok exit|no errors?)$/i;
+const ALWAYS_GREEN_END = /(?:\|\||;|\n|^)[ \t]*(?:true|:|exit 0|echo(?: [^;&|\n]*)?)[ \t;]*$/;
+
+export function readCheck(
+  fields: Fields,
+  honoured: Honoured,
+  warn: Warn,
+): { check: Check; labels: string[] } {
+  const commandEntry = fields.take('verify_command', 'verify');
+  const assertionEntry = fields.take('output_assertion');
+  const filesEntry = fields.take('verify_files');
+  const command = readCommand(commandEntry, warn);
+  for (const entry of [commandEntry, assertionEntry, filesEntry]) {
+    if (!entry) continue;
+    honoured.add(entry);
+    if (command === undefined && !isAbsent(entry.value)) {
+      throw new Problem(
+        entry.line,
+        `"${entry.key}" needs a "verify_command" in the same criterion.`,
+      );
+    }
+  }
+  const assertion = readAssertion(assertionEntry, command ?? '', warn);
+  if (commandEntry && command && assertion === undefined && cannotFail(command)) {
+    warn(commandEntry.line, 'this command cannot fail, so it proves nothing.');
+  }
+  const { paths, labels } = readArtifacts(fields.take('expected_artifacts', 'artifacts'), warn);
+  const timeoutSeconds = readTimeout(fields.take('timeout_seconds'), warn);
+  const check = {
+    ...(command !== undefined && { command }),
+    ...(assertion !== undefined && { assertion }),
+    files: readFiles(filesEntry),
+    artifacts: paths,
+    ...(timeoutSeconds !== undefined && { timeoutSeconds }),
+  };
+  return { check, labels };
+}
+
+export function readCommand(entry: Entry | undefined, warn: Warn): string | undefined {
+  if (entry?.value.kind === 'list' && !entry.value.inline) {
+    throw new Problem(entry.line, `"${entry.key}" must be one command. Join several with "&&".`);
+  }
+  const command = textOf(entry, warn);
+  if (!entry || command === undefined || isAbsent(entry.value)) return undefined;
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new Problem(
+      entry.line,
+      `"${entry.key}" is longer than the limit of ${MAX_COMMAND_BYTES.toLocaleString('en')} bytes. Move the script into a file.`,
+      'too-large',
+    );
+  }
+  return command;
+}
+
+function readAssertion(entry: Entry | undefined, command: string, warn: Warn): string | undefined {
+  const assertion = textOf(entry, warn);
+  if (!entry || assertion === undefined || isAbsent(entry.value)) return undefined;
+  // A command that holds the phrase prints it itself, so there it is meant literally.
+  if (!STATUS_PHRASE.test(assertion) || command.includes(assertion)) return assertion;
+  warn(
+    entry.line,
+    '"output_assertion" only restates the exit status, so it is not enforced. Give text that the command prints.',
+  );
+  return undefined;
+}
+
+function cannotFail(command: string): boolean {
+  const ending = ALWAYS_GREEN_END.exec(command);
+  if (!ending) return false;
+  const before = command.slice(0, ending.index);
+  return !/\bset -\w*e|errexit|\bex(?:it|ec)\b|(?:&&|\\)$/.test(before) && !ending[0].includes('>');
+}
+
+function readTimeout(entry: Entry | undefined, warn: Warn): number | undefined {
+  const text = textOf(entry, warn);
+  if (!entry || text === undefined) return undefined;
+  const seconds = /^\d+(?:\.\d+)?$/.test(text) ? Number(text) : 0;
+  if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
+  throw new Problem(
+    entry.line,
+    `"timeout_seconds" must be a number above 0 and at most ${MAX_TIMEOUT_SECONDS}, with no unit.`,
+  );
+}

@@ -1,0 +1,105 @@
+import { printable, unique } from '#common';
+import type { Leaf } from './find-criteria';
+import { CHECK_KEYS, OPTION_KEYS, resembled } from './keys';
+import { MAX_ID_LENGTH } from './limits';
+import { Problem, quoted, type Warn } from './problems';
+import { readCheck } from './read-check';
+import type { Criterion } from './seed';
+import { type Honoured, misspelt } from './stray-checks';
+import type { Entry } from './tree';
+import { Fields, recordOf, textOf, textsOf } from './values';
+
+const SOUNDS_LIKE_A_CHECK =
+  /^(?:check|checks|command|cmd|run|(?:test|check)_command|assert|assertion|expected_output)$/;
+
+export function readCriterion(
+  leaf: Leaf,
+  index: number,
+  honoured: Honoured,
+  warn: Warn,
+): Criterion {
+  const fields = new Fields(leaf.entries);
+  const id = readId(fields.take('id'), leaf, warn) ?? `ac-${index + 1}`;
+  const misspelling = fields.rest().find(({ key }) => isSlipFor(key, MUST_BE_EXACT));
+  if (misspelling) throw misspelt(misspelling, resembled(misspelling.key, MUST_BE_EXACT) ?? '');
+
+  const { check, labels } = readCheck(fields, honoured, warn);
+  const invariant = readInvariant(fields.take('invariant'), check.command !== undefined, warn);
+  const dependsOn = unique(textsOf(fields.take('depends_on'), warn));
+  const writes = textsOf(fields.take('writes'), warn);
+  const mayChange = textsOf(fields.take('may_change'), warn);
+  const concurrencyGroup = textOf(fields.take('concurrency_group'), warn);
+  const model = textOf(fields.take('model'), warn);
+
+  for (const { key, line } of fields.rest()) {
+    const meant = SOUNDS_LIKE_A_CHECK.test(key)
+      ? undefined
+      : resembled(key, [...CHECK_KEYS, ...OPTION_KEYS]);
+    if (meant) warn(line, `${quoted(key)} has no effect. Did you mean "${meant}"?`);
+    if (SOUNDS_LIKE_A_CHECK.test(key)) {
+      warn(
+        line,
+        `${quoted(key)} is only a note, which agents see. A check is "verify_command", with "output_assertion".`,
+      );
+    }
+  }
+  if (check.command === undefined) {
+    warn(leaf.line, `criterion ${quoted(id)} has no check: add a "verify_command" to prove it.`);
+  }
+  return {
+    id,
+    description: leaf.description,
+    dependsOn,
+    writes,
+    ...(concurrencyGroup !== undefined && { concurrencyGroup }),
+    ...(model !== undefined && { model }),
+    invariant,
+    mayChange,
+    extra: {
+      ...(leaf.groups.length > 0 && { group: leaf.groups.join(' / ') }),
+      ...(labels.length > 0 && { expected_artifacts: labels }),
+      ...recordOf(fields.rest(), warn),
+    },
+    check,
+  };
+}
+
+const MUST_BE_EXACT = [
+  'verify_command',
+  'output_assertion',
+  'verify_files',
+  'depends_on',
+  'verify',
+];
+
+function isSlipFor(key: string, known: string[]): boolean {
+  return !known.includes(key) && resembled(key, known) !== undefined;
+}
+
+function readId(entry: Entry | undefined, leaf: Leaf, warn: Warn): string | undefined {
+  const id = textOf(entry, warn) ?? leaf.name?.trim();
+  if (id === undefined) return undefined;
+  if (
+    id === '' ||
+    id.length > MAX_ID_LENGTH ||
+    printable(id) !== id ||
+    /[\n\t\u2028\u2029]/.test(id)
+  ) {
+    throw new Problem(
+      entry?.line ?? leaf.line,
+      `a criterion's id must be one line of printable text, of at most ${MAX_ID_LENGTH} characters.`,
+    );
+  }
+  return id;
+}
+
+function readInvariant(entry: Entry | undefined, hasCommand: boolean, warn: Warn): boolean {
+  const text = textOf(entry, warn) ?? 'false';
+  if (!entry || /^(?:false|no|off)$/i.test(text)) return false;
+  if (!/^(?:true|yes|on)$/i.test(text))
+    throw new Problem(entry.line, '"invariant" must be true or false.');
+  if (!hasCommand) {
+    throw new Problem(entry.line, '"invariant" needs a "verify_command" in the same criterion.');
+  }
+  return true;
+}

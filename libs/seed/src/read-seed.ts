@@ -1,0 +1,146 @@
+import { oneLine, Refusal } from '#common';
+import { decode } from './decode';
+import { checkDependencies } from './dependencies';
+import { findCriteria } from './find-criteria';
+import { CRITERIA_KEYS, resembled, SEED_COMMAND_KEYS } from './keys';
+import { MAX_CRITERIA, MAX_SEED_BYTES } from './limits';
+import { Problem, quoted, type Warn } from './problems';
+import { readCommand } from './read-check';
+import { readCriterion } from './read-criterion';
+import { projectionRedactor } from './sealed-values';
+import type { Criterion, Seed } from './seed';
+import { type Honoured, refuseStrayChecks } from './stray-checks';
+import { parseSource } from './syntax';
+import { type Entry, type Mapping, toTree, type Tree } from './tree';
+import { Fields, itemsOf, prose, recordOf, sentence, textOf, textsOf } from './values';
+
+const TOP_KEYS = [...CRITERIA_KEYS, ...SEED_COMMAND_KEYS, 'goal', 'setup', 'protected_paths'];
+
+/** Reads a Seed from a file's bytes. `name` is what a refusal calls the file. */
+export function readSeed(bytes: Uint8Array, name: string): Seed {
+  const warnings = new Map<string, number>();
+  try {
+    const seed = read(bytes, (line, message) => warnings.set(`line ${line}: ${message}`, line));
+    if (warnings.size === 0) return seed;
+    const redactor = projectionRedactor(seed);
+    const inOrder = [...warnings].sort((a, b) => a[1] - b[1]);
+    return { ...seed, warnings: inOrder.map(([text]) => redactor.mask(text)) };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const place = error.line === undefined ? '' : `, line ${error.line}`;
+    throw new Refusal(error.kind, `${oneLine(name)}${place}: ${error.message}`);
+  }
+}
+
+function read(bytes: Uint8Array, warn: Warn): Seed {
+  if (bytes.length > MAX_SEED_BYTES) {
+    throw new Problem(
+      undefined,
+      'the file is larger than the limit of 1 MB for a Seed.',
+      'too-large',
+    );
+  }
+  const source = parseSource(decode(bytes), warn);
+  if (!source.root)
+    throw new Problem(1, 'the file is empty. A Seed needs a "goal" and "acceptance_criteria".');
+  const root = toTree(source, source.root);
+  if (root.kind !== 'map') {
+    throw new Problem(root.line, 'a Seed is a map with a "goal" and "acceptance_criteria".');
+  }
+  const fields = new Fields(unwrapped(root));
+  const honoured: Honoured = new Set();
+  const goal = textOf(fields.take('goal'), warn);
+  if (goal === undefined) throw missing('goal', 'one text that says what to build', root, fields);
+  const criteria = readCriteria(fields.take(...CRITERIA_KEYS), honoured, warn);
+  if (criteria.length === 0) {
+    throw missing('acceptance_criteria', 'a list of at least one criterion', root, fields);
+  }
+  const commands = SEED_COMMAND_KEYS.flatMap((key) =>
+    readCommands(fields.take(key), honoured, warn),
+  );
+  refuseStrayChecks(root, honoured);
+  const constraints = readConstraints(fields.take('constraints')?.value, warn);
+  const setup = readCommand(fields.take('setup'), warn);
+  const protectedPaths = textsOf(fields.take('protected_paths'), warn);
+  for (const { key, line } of fields.rest()) {
+    const meant = resembled(key, TOP_KEYS);
+    if (meant) warn(line, `${quoted(key)} has no effect. Did you mean "${meant}"?`);
+  }
+  return {
+    goal,
+    constraints,
+    ...(setup !== undefined && { setup }),
+    protectedPaths,
+    criteria,
+    commands,
+    extra: recordOf(fields.rest(), warn),
+    warnings: [],
+  };
+}
+
+/** Some Seeds stand under a `seed` key, perhaps with other keys beside it. */
+function unwrapped({ entries }: Mapping): Entry[] {
+  const wrapper = entries.find(({ key }) => key === 'seed');
+  if (wrapper?.value.kind !== 'map' || entries.some(({ key }) => key === 'goal')) return entries;
+  const inner = wrapper.value.entries;
+  const keys = new Set(inner.map(({ key }) => key));
+  const clash = entries.find((entry) => entry !== wrapper && keys.has(entry.key));
+  if (clash)
+    throw new Problem(clash.line, `duplicate key: ${quoted(clash.key)} is also under "seed".`);
+  return entries.flatMap((entry) => (entry === wrapper ? inner : entry));
+}
+
+function missing(key: string, what: string, root: Mapping, fields: Fields): Problem {
+  const slip = fields.rest().find((entry) => resembled(entry.key, [key]));
+  const line = (slip ?? root.entries.find((entry) => entry.key === key) ?? root).line;
+  const fix = slip ? ` Did you mean it by ${quoted(slip.key)}?` : '';
+  return new Problem(line, `a Seed needs "${key}": ${what}.${fix}`);
+}
+
+function readCriteria(entry: Entry | undefined, honoured: Honoured, warn: Warn): Criterion[] {
+  const leaves = entry ? findCriteria(entry.value, warn) : [];
+  const excess = leaves[MAX_CRITERIA];
+  if (excess) {
+    throw new Problem(
+      excess.line,
+      `there are ${leaves.length} criteria, and the limit is ${MAX_CRITERIA.toLocaleString('en')}. Split the Seed.`,
+      'too-large',
+    );
+  }
+  const placed = leaves.map((leaf, index) => ({
+    criterion: readCriterion(leaf, index, honoured, warn),
+    line: leaf.line,
+    dependsOnLine: (leaf.entries.find(({ key }) => key === 'depends_on') ?? leaf).line,
+  }));
+  checkDependencies(placed);
+  return placed.map(({ criterion }) => criterion);
+}
+
+function readCommands(entry: Entry | undefined, honoured: Honoured, warn: Warn): string[] {
+  if (!entry) return [];
+  return itemsOf(entry.value).flatMap((value) => {
+    if (value.kind !== 'text') {
+      throw new Problem(
+        value.line,
+        `"${entry.key}" must be a list of commands. Put one that holds a colon or starts with a bracket in quotes.`,
+      );
+    }
+    const item = { ...entry, line: value.line, value };
+    honoured.add(item);
+    return readCommand(item, warn) ?? [];
+  });
+}
+
+function readConstraints(tree: Tree | undefined, warn: Warn): string[] {
+  if (!tree) return [];
+  const texts =
+    tree.kind === 'map'
+      ? tree.entries.map((entry) => {
+          const { key, value } = entry;
+          return value.kind === 'text' && !value.inline
+            ? `${key}: ${prose(value, warn)}`
+            : sentence(entry, warn);
+        })
+      : itemsOf(tree).map((item) => prose(item, warn));
+  return texts.filter(Boolean);
+}

@@ -1,0 +1,48 @@
+import { unique } from '#common';
+import { MIN_SECRET_LENGTH, Redactor, type Secrets } from '#redaction';
+import type { Seed } from './seed';
+
+/**
+ * What must be masked in anything that leaves verification. `folder` holds the files of
+ * `--sealed`. Whatever the criteria themselves show is no secret.
+ */
+export function sealedValues(
+  seed: Seed,
+  folder: { path: string; content: string }[] = [],
+): Secrets {
+  const isSecret = secrecy(seed);
+  const contents = [...fileContents(seed), ...folder.map(({ content }) => content)];
+  const lines = contents.flatMap((content) => content.split(/[\r\n]/)).map((line) => line.trim());
+  return { values: checkTexts(seed).filter(isSecret), fileLines: unique(lines).filter(isSecret) };
+}
+
+/**
+ * Masks the Seed's own text. A sealed file counts only as a whole there: a constraint may well
+ * state a line that a test holds too, such as an import, and the agent needs it.
+ */
+export function projectionRedactor(seed: Seed, shown?: (value: string) => boolean): Redactor {
+  const isSecret = secrecy(seed);
+  const isHidden = (value: string): boolean => isSecret(value) && !shown?.(value);
+  const files = fileContents(seed).map((content) => content.trim());
+  const wholeFiles = files.filter(isHidden).map((content) => content.replace(/[\r\n]/g, ' '));
+  return new Redactor({
+    values: [...checkTexts(seed).filter(isHidden), ...wholeFiles],
+    fileLines: [],
+  });
+}
+
+function secrecy({ criteria }: Seed): (value: string) => boolean {
+  const shown = criteria
+    .flatMap(({ id, description, check }) => [id, description, ...check.artifacts])
+    .join('\0');
+  return (value) => value.length >= MIN_SECRET_LENGTH && !shown.includes(value);
+}
+
+function checkTexts({ criteria, commands }: Seed): string[] {
+  const own = criteria.flatMap(({ check }) => [check.command ?? [], check.assertion ?? []].flat());
+  return unique([...own, ...commands]);
+}
+
+function fileContents({ criteria }: Seed): string[] {
+  return unique(criteria.flatMap(({ check }) => Object.values(check.files)));
+}
