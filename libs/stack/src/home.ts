@@ -56,7 +56,8 @@ export function runningStack(home: string): RunningStack | undefined {
   }
   if (!isRecord(stack)) return undefined;
   const { url, pid, birth, onDemand } = stack;
-  if (typeof url !== 'string' || typeof pid !== 'number' || typeof birth !== 'string') return;
+  if (typeof url !== 'string' || typeof pid !== 'number' || typeof birth !== 'string')
+    return undefined;
   return isAlive({ pid, birth }) ? { url, pid, birth, onDemand: onDemand === true } : undefined;
 }
 

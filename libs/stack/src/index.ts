@@ -7,6 +7,7 @@ export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes'
 export type { ProgramName } from './programs/catalog';
 export { ensurePrograms, programStatus } from './programs/ensure';
 export { onPath } from './programs/find';
+export { requireGit } from './programs/git';
 export { postgresMajorOf } from './servers/postgres';
 export { blobStoreOf, type Servers, startServers } from './servers/start';
 export { endOrphans } from './servers/supervisor';

@@ -1,5 +1,4 @@
-export const PROGRAM_NAMES = ['postgres', 'nats-server', 'minio', 'bwrap', 'socat'] as const;
-export type ProgramName = (typeof PROGRAM_NAMES)[number];
+export type ProgramName = 'postgres' | 'nats-server' | 'minio' | 'bwrap' | 'socat';
 
 export type ManagerName = 'conda' | 'apt' | 'brew';
 
@@ -13,7 +12,7 @@ export interface Source {
 
 /** What is looked for. Versions are dotted numbers. */
 export interface Wanted {
-  name: ProgramName;
+  name: ProgramName | 'git';
   /** The name of its private install. */
   key: string;
   /** Programs that must lie beside it. */

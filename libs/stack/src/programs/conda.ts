@@ -19,6 +19,6 @@ export const conda: Manager = {
   command(name, tool = 'micromamba') {
     const prefix = `"$HOME/.local/opt/${name.replace('=', '-')}"`;
     const create = `${basename(tool)} create -y -p ${prefix} ${CHANNEL.join(' ')} ${name}`;
-    return `${create} && export PATH="$PATH":${prefix}/bin`;
+    return `${create} && export PATH=${prefix}/bin:"$PATH"`;
   },
 };

@@ -67,11 +67,14 @@ export async function examine(candidate: string, want: Wanted): Promise<Found> {
   // MinIO takes a quarter of a second to say its version, and any release serves.
   if (want.name === 'minio') return { path };
   const flag = want.name === 'socat' ? '-V' : '--version';
-  const version = versionIn(await execute([path, flag], { timeout: 30_000, cwd: '/' }));
-  const fits =
-    isAtLeast(version ?? '0', want.atLeast ?? '0') &&
-    (!want.major || parseInt(version ?? '') === want.major);
-  if (!fits) throw new Error(`${want.name} ${version ?? 'of an unknown version'} does not serve`);
+  const said = await execute([candidate, flag], { timeout: 30_000, cwd: '/' });
+  const version = versionIn(said) ?? '0';
+  if (want.atLeast && !isAtLeast(version, want.atLeast)) {
+    throw new Error(`${candidate} is version ${version}, but ${want.atLeast} or later is needed`);
+  }
+  if (want.major && parseInt(version) !== want.major) {
+    throw new Error(`${candidate} is version ${version}, but ${want.major} is needed`);
+  }
   return { path, version };
 }
 

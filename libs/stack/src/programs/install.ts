@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf, Refusal } from '#common';
 import type { Context, Env } from '../context';
+import { readIfPresent } from '../files';
 import { withLock } from '../lock';
 import { apt } from './apt';
 import { brew } from './brew';
@@ -35,9 +36,18 @@ export function installCommand(want: Wanted, env: Env): string {
   return MANAGERS[fallback].command(source?.package ?? want.name);
 }
 
+function discard(prefix: string): void {
+  rmSync(prefix, { recursive: true, force: true, maxRetries: 5 });
+}
+
 /** An install is found only through its link, which appears once the program is seen to run. */
 async function installFrom(want: Wanted, route: Route, workDir: string, env: Env): Promise<Found> {
   const prefix = join(workDir, '..', `${want.key}-${randomBytes(4).toString('hex')}`);
+  // Names the install under way, so that the next one can clear it away if it is interrupted.
+  const unfinished = `${workDir}.unfinished`;
+  const interrupted = readIfPresent(unfinished);
+  if (interrupted) discard(join(workDir, '..', basename(interrupted)));
+  writeFileSync(unfinished, basename(prefix));
   try {
     const programs = [want.name, ...want.companions];
     await MANAGERS[route.source.manager].install({ ...route, programs, prefix, workDir, env });
@@ -46,8 +56,10 @@ async function installFrom(want: Wanted, route: Route, workDir: string, env: Env
     renameSync(`${prefix}.link`, join(programsDir(env), want.key));
     return found;
   } catch (error) {
-    rmSync(prefix, { recursive: true, force: true });
+    discard(prefix);
     throw error;
+  } finally {
+    rmSync(unfinished, { force: true });
   }
 }
 

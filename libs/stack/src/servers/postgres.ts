@@ -1,6 +1,5 @@
-import { chownSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { chownSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, Refusal } from '#common';
 import type { Context } from '../context';
 import { execute } from '../execute';
 import { privateFolder, readIfPresent, writePrivate } from '../files';

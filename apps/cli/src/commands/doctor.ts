@@ -1,0 +1,19 @@
+import { printable } from '#common';
+import { hostEnvironment } from '../stack/environment';
+import { examineMachine, type Finding } from '../stack/findings';
+
+const PLATFORM_ERROR = 5;
+
+function line({ name, status, detail }: Finding): string {
+  const label = `${status.padEnd(9)}${name.padEnd(13)}`;
+  return label + printable(detail).replaceAll('\n', `\n${' '.repeat(label.length)}`);
+}
+
+export async function doctor(options: { json?: boolean }): Promise<number> {
+  const checks = await examineMachine(hostEnvironment(process.env));
+  const ok = checks.every(({ status }) => status !== 'problem');
+  const verdict = ok ? 'A run can start.' : 'A run cannot start until the problems are mended.';
+  const text = [...checks.map(line), '', verdict].join('\n');
+  process.stdout.write(`${options.json ? JSON.stringify({ ok, checks }) : text}\n`);
+  return ok ? 0 : PLATFORM_ERROR;
+}

@@ -1,0 +1,11 @@
+import { existsSync } from 'node:fs';
+import { homeDir } from '#stack';
+import { inControl, stopStack } from '../stack/control';
+
+export async function down(options: { json?: boolean }): Promise<number> {
+  const home = homeDir(process.env);
+  const stopped = existsSync(home) && (await inControl(home, () => stopStack(home)));
+  const words = stopped ? 'Proofloop has stopped.' : 'Proofloop is not running.';
+  process.stdout.write(`${options.json ? JSON.stringify({ stopped }) : words}\n`);
+  return 0;
+}

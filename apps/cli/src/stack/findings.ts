@@ -1,0 +1,158 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '#common';
+import { openSandbox } from '#sandbox';
+import { loadSettings, type Settings } from '#settings';
+import {
+  blobStoreOf,
+  createHome,
+  ensurePrograms,
+  type Env,
+  homeDir,
+  onPath,
+  postgresMajorOf,
+  type ProgramName,
+  programStatus,
+  requireGit,
+  runningStack,
+} from '#stack';
+import { configuredGateway } from './gateway';
+import { tell } from './launch';
+
+export interface Finding {
+  name: string;
+  /** Only a `problem` keeps a run from starting. */
+  status: 'ok' | 'note' | 'problem';
+  detail: string;
+}
+type Result = Omit<Finding, 'name'>;
+
+const AGENT_PROGRAMS = ['claude', 'codex', 'gemini', 'opencode'];
+const MODEL_VARIABLES = [
+  'ANTHROPIC_API_KEY',
+  'OPENAI_API_KEY',
+  'GEMINI_API_KEY',
+  'PROOFLOOP_MODEL_URL',
+  'PROOFLOOP_MODEL_KEY',
+];
+
+const ok = (detail: string): Result => ({ status: 'ok', detail });
+const note = (detail: string): Result => ({ status: 'note', detail });
+
+async function finding(name: string, look: () => Result | Promise<Result>): Promise<Finding> {
+  try {
+    return { name, ...(await look()) };
+  } catch (error) {
+    return { name, status: 'problem', detail: messageOf(error) };
+  }
+}
+
+const located = ({ path, version }: { path: string; version?: string }): Result =>
+  ok(version ? `${version} at ${path}` : path);
+
+async function program(name: ProgramName, env: Env): Promise<Result> {
+  const status = await programStatus(name, { env, postgresMajor: postgresMajorOf(homeDir(env)) });
+  if (status.state === 'found') return located(status);
+  if (status.state === 'missing') throw new Error(`missing. Install it with: ${status.command}`);
+  const how = `will be installed privately on first use, with ${status.tools.join(' or ')}`;
+  return note(`${how}. Or install it with: ${status.command}`);
+}
+
+function server(name: ProgramName, variable: string, env: Env): Result | Promise<Result> {
+  return env[variable] ? ok(`not needed, since ${variable} is set`) : program(name, env);
+}
+
+async function blobs(env: Env): Promise<Result> {
+  const kind = blobStoreOf(homeDir(env));
+  if (env.PROOFLOOP_BLOB_DIR) return ok('not needed, since PROOFLOOP_BLOB_DIR is set');
+  if (kind === 'folder' && !env.PROOFLOOP_S3_URL) return note('this home keeps blobs in a folder');
+  try {
+    return await server('minio', 'PROOFLOOP_S3_URL', env);
+  } catch (error) {
+    if (kind === 'minio') throw error;
+    return note(`blobs will be kept in a folder, as MinIO is ${messageOf(error)}`);
+  }
+}
+
+async function sandbox({ sandbox: settings }: Settings, env: Env): Promise<Result> {
+  if (process.platform !== 'linux') throw new Error('needs Linux. Here, runs need --no-sandbox.');
+  const path = async (name: 'bwrap' | 'socat'): Promise<string> =>
+    (await ensurePrograms([name], { env, onProgress: tell }))[name];
+  const bubblewrap = settings.bubblewrap ?? (await path('bwrap'));
+  const socat = settings.socat ?? (await path('socat'));
+  // In the home, since overlays depend on the file system that workspaces will lie on.
+  const home = homeDir(env);
+  createHome(home);
+  const scratchDir = mkdtempSync(join(home, 'doctor-'));
+  try {
+    const options = { env, scratchDir, privatePaths: [home] };
+    const opened = await openSandbox({ ...options, settings: { ...settings, bubblewrap, socat } });
+    await opened.close();
+    return opened.overlays
+      ? ok('starts, with overlays')
+      : note('starts, without overlays: workspaces are copied, which is slower');
+  } finally {
+    rmSync(scratchDir, { recursive: true, force: true });
+  }
+}
+
+function stack(home: string): Result {
+  createHome(home);
+  const running = runningStack(home);
+  const state = running ? `running at ${running.url} (pid ${running.pid})` : 'not running';
+  return ok(`${state}; its data is in ${home}`);
+}
+
+async function gateway(env: Env): Promise<Result> {
+  const { url = '', token = '' } = configuredGateway(env) ?? {};
+  const response = await fetch(`${url}/v1/runs?limit=1`, {
+    headers: { authorization: `Bearer ${token}` },
+    signal: AbortSignal.timeout(10_000),
+  }).catch((error: unknown) => {
+    const cause = error instanceof Error ? (error.cause ?? error) : error;
+    throw new Error(`${url} cannot be reached: ${messageOf(cause)}`);
+  });
+  await response.body?.cancel();
+  if (response.ok) return ok(`${url} accepts PROOFLOOP_TOKEN`);
+  const refused = response.status === 401 ? 'refuses PROOFLOOP_TOKEN' : 'does not serve runs';
+  throw new Error(`${url} ${refused} (HTTP ${response.status})`);
+}
+
+function among(present: string[], none: string): Result {
+  return present.length > 0 ? ok(present.join(', ')) : note(none);
+}
+
+async function embedded(env: Env): Promise<Finding[]> {
+  let settings = loadSettings({});
+  const validity = await finding('settings', () => {
+    settings = loadSettings(env);
+    return ok('valid');
+  });
+  // Before the programs are listed, since it may install two of them.
+  const sandboxStart = await finding('sandbox', () => sandbox(settings, env));
+  const chosen = (path: string | undefined, name: ProgramName): Result | Promise<Result> =>
+    path ? located({ path }) : program(name, env);
+  const agents = AGENT_PROGRAMS.filter((name) => onPath(name, env));
+  const keys = MODEL_VARIABLES.filter((name) => env[name]);
+  return Promise.all([
+    Promise.resolve(validity),
+    finding('postgres', () => server('postgres', 'PROOFLOOP_DATABASE_URL', env)),
+    finding('nats-server', () => server('nats-server', 'PROOFLOOP_NATS_URL', env)),
+    finding('minio', () => blobs(env)),
+    finding('bwrap', () => chosen(settings.sandbox.bubblewrap, 'bwrap')),
+    finding('socat', () => chosen(settings.sandbox.socat, 'socat')),
+    Promise.resolve(sandboxStart),
+    finding('stack', () => stack(homeDir(env))),
+    finding('agents', () => among(agents, `none of ${AGENT_PROGRAMS.join(', ')} is on PATH`)),
+    finding('models', () => among(keys, 'no provider key is set; --agent-command needs none')),
+  ]);
+}
+
+/** Looks at all that a run needs. Agent programs are never run, and keys are only named. */
+export async function examineMachine(env: Env): Promise<Finding[]> {
+  return [
+    { name: 'node', ...located({ path: process.execPath, version: process.versions.node }) },
+    await finding('git', async () => located(await requireGit(env))),
+    ...(env.PROOFLOOP_URL ? [await finding('gateway', () => gateway(env))] : await embedded(env)),
+  ];
+}
