@@ -12,9 +12,12 @@ export function execute(argv: string[], options: ExecFileOptions = {}): Promise<
       args,
       { ...limits, ...options, encoding: 'utf8' },
       (error, stdout, stderr) => {
-        if (!error) return resolve(stdout);
-        const said = printable(stderr.trim() || stdout.trim() || error.message).trim();
-        reject(new Error(`${basename(program)} failed: ${clipStart(said, 600)}`));
+        if (error) {
+          const said = printable(stderr.trim() || stdout.trim() || error.message).trim();
+          reject(new Error(`${basename(program)} failed: ${clipStart(said, 600)}`));
+        } else {
+          resolve(stdout);
+        }
       },
     );
     child.stdin?.end();

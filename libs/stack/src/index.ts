@@ -1,7 +1,7 @@
 export type { Context, Env } from './context';
 export { openLog } from './files';
 export * from './home';
-export { holderOf, tryLock, withLock } from './lock';
+export { holderOf, withLock } from './lock';
 export { isPortFree } from './ports';
 export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes';
 export type { ProgramName } from './programs/catalog';

@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { PROFILES } from '#agents';
 import { messageOf } from '#common';
 import { openSandbox } from '#sandbox';
 import { loadSettings, type Settings } from '#settings';
@@ -27,7 +28,7 @@ export interface Finding {
 }
 type Result = Omit<Finding, 'name'>;
 
-const AGENT_PROGRAMS = ['claude', 'codex', 'gemini', 'opencode'];
+const AGENT_PROGRAMS = PROFILES.map((profile) => profile.program);
 const MODEL_VARIABLES = [
   'ANTHROPIC_API_KEY',
   'OPENAI_API_KEY',

@@ -50,8 +50,8 @@ function expose(program: string, prefix: string): void {
   const setting = libraries ? `export LD_LIBRARY_PATH=${quote(libraries)}\n` : '';
   const exposed = join(prefix, 'bin', program);
   // Bubblewrap starts for every command, so it is spared the shell where it can be.
-  if (program === 'bwrap' && !libraries) return renameSync(real, exposed);
-  writeFileSync(exposed, `#!/bin/sh\n${setting}exec ${quote(real)} "$@"\n`, { mode: 0o755 });
+  if (program === 'bwrap' && !libraries) renameSync(real, exposed);
+  else writeFileSync(exposed, `#!/bin/sh\n${setting}exec ${quote(real)} "$@"\n`, { mode: 0o755 });
 }
 
 /** Downloads and unpacks, which needs no root and changes nothing on the machine. */

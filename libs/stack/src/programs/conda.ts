@@ -8,10 +8,10 @@ export const conda: Manager = {
   tools: ['micromamba', 'mamba', 'conda'],
 
   async install({ tool, source, prefix, workDir, env }) {
-    // Nothing is added to the user's own package cache or list of environments.
+    // The user's own package cache may be absent or read-only.
     const own = { MAMBA_ROOT_PREFIX: workDir, CONDA_PKGS_DIRS: join(workDir, 'pkgs') };
     await execute([tool, 'create', '-y', '-q', '-p', prefix, ...CHANNEL, source.package], {
-      env: { ...env, ...own, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' },
+      env: { ...env, ...own },
       cwd: workDir,
     });
   },

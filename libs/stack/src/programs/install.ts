@@ -66,6 +66,8 @@ async function installFrom(want: Wanted, route: Route, workDir: string, env: Env
 export async function install(want: Wanted, { env, onProgress }: Context): Promise<Found> {
   const failures: string[] = [];
   for (const route of routes(want, env)) {
+    const lastFailure = failures.at(-1);
+    if (lastFailure) onProgress?.(`Trying another source of ${want.name}. ${lastFailure}`);
     const tool = basename(route.tool);
     try {
       const workDir = join(cacheDir(env), 'installs', route.source.manager);
