@@ -1,6 +1,8 @@
 const shared = {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   transform: { '\\.[jt]s$': '@swc/jest' },
+  // This package is ESM only. Node can `require` it, but jest's own loader cannot.
+  transformIgnorePatterns: ['/node_modules/(?!@agentclientprotocol/)'],
   moduleNameMapper: {
     '^#test/(.*)$': '<rootDir>/test/support/$1',
     '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts',

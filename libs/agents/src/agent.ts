@@ -47,6 +47,8 @@ export interface Agent {
   readonly protocols?: ModelProtocol[];
   /** Rejects only for a fault of the platform, or when the signal aborts. */
   work(assignment: Assignment): Promise<AgentResult>;
+  /** The tokens of its own login, both before and after it refreshed them. */
+  loginSecrets?(): string[];
 }
 
 export type AgentChoice = { name: string } | { command: string; mounts: string[] };

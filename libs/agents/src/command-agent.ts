@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Refusal } from '#common';
 import type { Agent, AgentResult, Assignment } from './agent';
+import { existingMounts } from './mounts';
 import { resultOf } from './result';
 import { Session } from './session';
 import { Transcript } from './transcript';
@@ -32,10 +31,6 @@ async function work(
 /** Any program as an agent. Only its exit status tells how its turn went. */
 export function commandAgent(command: string, mounts: string[]): Agent {
   if (!command.trim()) throw new Refusal('invalid', '--agent-command is empty.');
-  const missing = mounts.find((mount) => !existsSync(mount));
-  if (missing !== undefined) {
-    throw new Refusal('invalid', `--agent-mount ${missing}: there is no such file or folder.`);
-  }
-  const readOnly = mounts.map((mount) => resolve(mount));
+  const readOnly = existingMounts(mounts, '--agent-mount');
   return { name: 'command', work: (assignment) => work(command, readOnly, assignment) };
 }

@@ -20,6 +20,11 @@ export function resultOf(outcome: Outcome, transcript: Transcript, secrets: stri
   };
 }
 
+export const NO_RESULT: Failure = {
+  kind: 'crashed',
+  message: 'The agent exited before the end of its turn.',
+};
+
 const PROVIDER_MESSAGES: Record<ProviderFailure, string> = {
   auth: 'The model provider did not accept the credential.',
   quota: 'The quota at the model provider is spent.',
@@ -33,6 +38,11 @@ const PROVIDER_MESSAGES: Record<ProviderFailure, string> = {
 
 export function providerFailed(kind: ProviderFailure): Failure {
   return { kind, message: PROVIDER_MESSAGES[kind] };
+}
+
+/** A turn that ended without an error is still a failure when nothing was said. */
+export function replied(reply: string): Outcome {
+  return reply.trim() ? { reply } : { reply: '', failure: providerFailed('empty') };
 }
 
 /**

@@ -1,0 +1,107 @@
+import { Refusal } from '#common';
+import type { NetworkAccess } from '#sandbox';
+import type { ProgramSettings } from '#settings';
+import type { Agent, AgentOptions, AgentResult, Assignment } from './agent';
+import { Login } from './login';
+import { DEFAULT_RETRIES, modelOf } from './model';
+import { existingMounts } from './mounts';
+import type { Profile, Route, Setup } from './profile';
+import { findProgram, type Program } from './program';
+import { resultOf } from './result';
+import { Session } from './session';
+import { Transcript } from './transcript';
+
+/** The operator's additions, laid over what the profile gives. */
+function customized(setup: Setup, settings: ProgramSettings, route?: Route): Required<Setup> {
+  const fill = (text: string): string =>
+    text.replace(/\{\{\s*(url|key|model)\s*\}\}/g, (_all, name: 'url' | 'key' | 'model') =>
+      route ? route[name] : '',
+    );
+  const filled = (values: Record<string, string> = {}): Record<string, string> =>
+    Object.fromEntries(Object.entries(values).map(([name, text]) => [name, fill(text)]));
+  return {
+    args: [...setup.args, ...(settings.args ?? []).map(fill)],
+    env: { ...setup.env, ...filled(settings.env) },
+    home: { ...setup.home, ...filled(settings.home) },
+  };
+}
+
+function locate({ name, program, install }: Profile, options: AgentOptions): Program {
+  const { program: path, mounts = [] } = options.settings[name] ?? {};
+  const found = findProgram(path ?? program, options.env);
+  if (found) {
+    const more = existingMounts(mounts, `agents.${name}.mounts`);
+    return { ...found, mounts: [...found.mounts, ...more] };
+  }
+  const fix =
+    install && !path
+      ? `Install it with \`${install}\`, or set agents.${name}.program in proofloop.yaml.`
+      : `Give a name on PATH or an absolute path under agents.${name} in proofloop.yaml.`;
+  throw new Refusal('invalid', `The program ${path ?? program} is not installed. ${fix}`);
+}
+
+function ownLogin({ name, login }: Profile, options: AgentOptions): Login {
+  const configured = options.settings[name]?.login;
+  const spec = configured ? { ...login, ...configured } : login;
+  if (spec) return Login.find(name, spec, options.env);
+  throw new Refusal(
+    'invalid',
+    `Proofloop does not know where ${name} keeps its login. Set agents.${name}.login in proofloop.yaml, or leave out --agent-auth own.`,
+  );
+}
+
+/** An installed agent program, run in the sandbox as its profile says. */
+export class ProgramAgent implements Agent {
+  readonly name: string;
+  readonly protocols: Agent['protocols'];
+  private readonly settings: ProgramSettings;
+  private readonly program: Program;
+  private readonly login?: Login;
+
+  constructor(
+    private readonly profile: Profile,
+    options: AgentOptions,
+  ) {
+    this.name = profile.name;
+    this.settings = options.settings[profile.name] ?? {};
+    this.program = locate(profile, options);
+    this.login = options.auth === 'own' ? ownLogin(profile, options) : undefined;
+    this.protocols = this.login ? undefined : (this.settings.protocols ?? profile.protocols);
+    this.loginSecrets();
+  }
+
+  loginSecrets(): string[] {
+    return this.login?.secrets() ?? [];
+  }
+
+  async work(assignment: Assignment): Promise<AgentResult> {
+    const { profile, program, settings, login } = this;
+    const { workspace, prompt } = assignment;
+    const model = login ? undefined : modelOf(assignment, this.name);
+    const network: NetworkAccess = {
+      registries: true,
+      modelProxyUrl: model?.proxyUrl ?? login?.baseUrl,
+      ...(login && { hosts: login.hosts }),
+    };
+    const places = workspace.places(network);
+    const route = model && { ...model, url: places.modelUrl, key: model.token };
+    const baseUrl = login?.baseUrl && places.modelUrl;
+    const retries = settings.retries ?? DEFAULT_RETRIES;
+    const setup = customized(profile.setup({ places, route, baseUrl, retries }), settings, route);
+    for (const [path, text] of Object.entries(setup.home)) await workspace.writeHome(path, text);
+
+    const secrets = (): string[] => (model ? [model.token] : this.loginSecrets());
+    // Read now as well, since the program may replace the tokens that it starts with.
+    secrets();
+    const transcript = new Transcript();
+    const launch = {
+      argv: [program.path, ...setup.args],
+      env: { DO_NOT_TRACK: '1', NO_COLOR: '1', ...setup.env, ...login?.env },
+      readOnly: program.mounts,
+      homeFiles: login?.files,
+      network,
+    };
+    const session = await Session.start(assignment, launch, transcript);
+    return resultOf(await profile.dialect(session, prompt, places), transcript, secrets());
+  }
+}
