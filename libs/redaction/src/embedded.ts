@@ -12,7 +12,7 @@ interface Encoding {
 
 const BASE64: Encoding = { name: 'base64', run: /[\w+/-]{11,}/g, characters: 4, bytes: 3 };
 const HEX: Encoding = { name: 'hex', run: /[\da-f]{16,}/gi, characters: 2, bytes: 1 };
-const HEX_SEPARATOR = /(?<=[\da-f]{2})(?:,? ?0x|[ :,-] ?)(?=[\da-f]{2})/gi;
+const HEX_SEPARATOR = /(?<=[\da-f]{2})(?:,? ?0x|[ :,+\\-] ?)(?=[\da-f]{2})/gi;
 const MIN_BYTES = 8;
 
 /**

@@ -14,11 +14,13 @@ export function* readings(view: View, embedding = 0): Generator<View> {
   const decoded = new Set<string>();
   // The first pass joins no lines, since that can make an escape of a backslash at a line's end.
   for (const lineBreak of [undefined, ...LINE_BREAKS]) {
-    for (const layer of layers(plain, lineBreak)) {
+    const peeled = [...layers(plain, lineBreak)];
+    for (const layer of peeled) {
       if (seen.has(layer.text)) continue;
       seen.add(layer.text);
       if (layer !== view) yield layer;
-      if (embedding === MAX_EMBEDDING) continue;
+      // Base64 and hex hold no escapes, so the layers in between would show nothing new.
+      if (embedding === MAX_EMBEDDING || (layer !== peeled[0] && layer !== peeled.at(-1))) continue;
       const inner = embeddedText(layer);
       if (inner.text === '' || decoded.has(inner.text)) continue;
       decoded.add(inner.text);

@@ -58,7 +58,7 @@ export class Redactor {
   }
 
   mask(text: string): string {
-    if (this.isEmpty) return text;
+    if (this.isEmpty || text.length < MIN_UNDECORATED) return text;
     // For each place where a secret starts, how far it reaches.
     const reach = new Int32Array(text.length);
     const markIn =

@@ -16,13 +16,13 @@ export interface Leaf {
   description: string;
   /** The key that it stood under. */
   name?: string;
-  /** The names of the groups around it, and whatever else they say. */
+  /** The names of the groups around it, and whatever else those say. */
   groups: string[];
   entries: Entry[];
 }
 
 const TITLE_KEYS = ['text', 'statement', 'requirement', 'title', 'summary', 'name'];
-const MEMBER_KEYS = [...CRITERIA_KEYS, 'criteria', 'items'];
+const MEMBER_KEYS = [...CRITERIA_KEYS, 'criteria'];
 const KNOWN_KEYS = [...DESCRIPTION_KEYS, ...CHECK_KEYS, ...OPTION_KEYS];
 
 /** Flattens lists, groups and maps by id into criteria, in the order written. */
@@ -86,7 +86,7 @@ function fromMap({ line, entries }: Mapping, groups: string[], warn: Warn, name?
     description = prose(stated.value, warn);
   } else {
     const isSentence = ({ key, value }: Entry): boolean =>
-      !KNOWN_KEYS.includes(key) ||
+      (entries.length === 1 ? !KNOWN_KEYS.includes(key) : !isFieldName(key)) ||
       (entries.length === 1 && key !== 'id' && OPTION_KEYS.includes(key) && value.kind === 'text');
     used = name === undefined ? entries.filter(isSentence) : [];
     description = name ?? used.map((entry) => sentence(entry, warn)).join('\n');
@@ -97,8 +97,12 @@ function fromMap({ line, entries }: Mapping, groups: string[], warn: Warn, name?
       'this criterion has no "description". If these keys belong to the one above, remove the "-" before them.',
     );
   }
-  const taken = new Set(stated ? used : used.filter(({ key }) => !resembled(key, ['depends_on'])));
+  const taken = new Set(used);
   return { line, description, groups, entries: entries.filter((entry) => !taken.has(entry)) };
+}
+
+function isFieldName(key: string): boolean {
+  return /^[a-z]+(?:_[a-z]+)+$/.test(key) || resembled(key, KNOWN_KEYS) !== undefined;
 }
 
 function isCriterion({ entries }: Mapping, keys: string[]): boolean {
@@ -117,5 +121,7 @@ function isNested(value: Tree): boolean {
 /** The list of a group that has a name or a description beside it, and no check of its own. */
 function membersOf({ entries }: Mapping): Entry | undefined {
   if (entries.some(({ key }) => [...CHECK_KEYS, 'depends_on'].includes(key))) return undefined;
-  return entries.find(({ key, value }) => MEMBER_KEYS.includes(key) && value.kind === 'list');
+  const isDescribed = entries.some(({ key }) => DESCRIPTION_KEYS.includes(key));
+  const keys = isDescribed ? MEMBER_KEYS : [...MEMBER_KEYS, 'items'];
+  return entries.find(({ key, value }) => keys.includes(key) && value.kind === 'list');
 }

@@ -8,6 +8,7 @@ import { type Fields, isAbsent, textOf } from './values';
 
 const STATUS_PHRASE =
   /^(?:(?:exits?|returns?)(?: with)?(?:[ _]?(?:code|status))?(?: is | ?[:=] ?| )0|success|succeeds|passed|passes|ok exit|no errors?)$/i;
+const LONGEST_JUDGED = 1000;
 const ALWAYS_GREEN_END = /(?:\|\||;|\n|^)[ \t]*(?:true|:|exit 0|echo(?: [^;&|\n]*)?)[ \t;]*$/;
 
 export function readCheck(
@@ -30,7 +31,7 @@ export function readCheck(
     }
   }
   const assertion = readAssertion(assertionEntry, command ?? '', warn);
-  if (commandEntry && command && assertion === undefined && cannotFail(command)) {
+  if (commandEntry && command && cannotFail(command, assertion)) {
     warn(commandEntry.line, 'this command cannot fail, so it proves nothing.');
   }
   const { paths, labels } = readArtifacts(fields.take('expected_artifacts', 'artifacts'), warn);
@@ -73,11 +74,12 @@ function readAssertion(entry: Entry | undefined, command: string, warn: Warn): s
   return undefined;
 }
 
-function cannotFail(command: string): boolean {
-  const ending = ALWAYS_GREEN_END.exec(command);
+function cannotFail(command: string, assertion: string | undefined): boolean {
+  const ending = command.length <= LONGEST_JUDGED ? ALWAYS_GREEN_END.exec(command) : null;
+  if (assertion !== undefined && !ending?.[0].includes(assertion)) return false;
   if (!ending) return false;
   const before = command.slice(0, ending.index);
-  return !/\bset -\w*e|errexit|\bex(?:it|ec)\b|(?:&&|\\)$/.test(before) && !ending[0].includes('>');
+  return !/\bset -\w*e|errexit|\bex(?:it|ec)\b|(?:&&|\\)$/.test(before) && !/[>$`]/.test(ending[0]);
 }
 
 function readTimeout(entry: Entry | undefined, warn: Warn): number | undefined {

@@ -1,6 +1,6 @@
 import { printable, unique } from '#common';
 import type { Leaf } from './find-criteria';
-import { CHECK_KEYS, OPTION_KEYS, resembled } from './keys';
+import { CHECK_KEYS, OPTION_KEYS, resembled, SEALED_KEYS } from './keys';
 import { MAX_ID_LENGTH } from './limits';
 import { Problem, quoted, type Warn } from './problems';
 import { readCheck } from './read-check';
@@ -9,6 +9,7 @@ import { type Honoured, misspelt } from './stray-checks';
 import type { Entry } from './tree';
 import { Fields, recordOf, textOf, textsOf } from './values';
 
+const MUST_BE_EXACT = [...SEALED_KEYS, 'depends_on', 'verify'];
 const SOUNDS_LIKE_A_CHECK =
   /^(?:check|checks|command|cmd|run|(?:test|check)_command|assert|assertion|expected_output)$/;
 
@@ -20,8 +21,10 @@ export function readCriterion(
 ): Criterion {
   const fields = new Fields(leaf.entries);
   const id = readId(fields.take('id'), leaf, warn) ?? `ac-${index + 1}`;
-  const misspelling = fields.rest().find(({ key }) => isSlipFor(key, MUST_BE_EXACT));
-  if (misspelling) throw misspelt(misspelling, resembled(misspelling.key, MUST_BE_EXACT) ?? '');
+  for (const entry of leaf.entries) {
+    const meant = resembled(entry.key, MUST_BE_EXACT);
+    if (meant && meant !== entry.key) throw misspelt(entry, meant);
+  }
 
   const { check, labels } = readCheck(fields, honoured, warn);
   const invariant = readInvariant(fields.take('invariant'), check.command !== undefined, warn);
@@ -31,18 +34,7 @@ export function readCriterion(
   const concurrencyGroup = textOf(fields.take('concurrency_group'), warn);
   const model = textOf(fields.take('model'), warn);
 
-  for (const { key, line } of fields.rest()) {
-    const meant = SOUNDS_LIKE_A_CHECK.test(key)
-      ? undefined
-      : resembled(key, [...CHECK_KEYS, ...OPTION_KEYS]);
-    if (meant) warn(line, `${quoted(key)} has no effect. Did you mean "${meant}"?`);
-    if (SOUNDS_LIKE_A_CHECK.test(key)) {
-      warn(
-        line,
-        `${quoted(key)} is only a note, which agents see. A check is "verify_command", with "output_assertion".`,
-      );
-    }
-  }
+  for (const entry of fields.rest()) warnIfMisleading(entry, warn);
   if (check.command === undefined) {
     warn(leaf.line, `criterion ${quoted(id)} has no check: add a "verify_command" to prove it.`);
   }
@@ -64,16 +56,15 @@ export function readCriterion(
   };
 }
 
-const MUST_BE_EXACT = [
-  'verify_command',
-  'output_assertion',
-  'verify_files',
-  'depends_on',
-  'verify',
-];
-
-function isSlipFor(key: string, known: string[]): boolean {
-  return !known.includes(key) && resembled(key, known) !== undefined;
+function warnIfMisleading({ key, line }: Entry, warn: Warn): void {
+  const meant = resembled(key, [...CHECK_KEYS, ...OPTION_KEYS]);
+  if (meant) warn(line, `${quoted(key)} has no effect. Did you mean "${meant}"?`);
+  else if (SOUNDS_LIKE_A_CHECK.test(key)) {
+    warn(
+      line,
+      `${quoted(key)} is only a note, which agents see. A check is "verify_command", with "output_assertion".`,
+    );
+  }
 }
 
 function readId(entry: Entry | undefined, leaf: Leaf, warn: Warn): string | undefined {

@@ -15,6 +15,7 @@ import { type Entry, type Mapping, toTree, type Tree } from './tree';
 import { Fields, itemsOf, prose, recordOf, sentence, textOf, textsOf } from './values';
 
 const TOP_KEYS = [...CRITERIA_KEYS, ...SEED_COMMAND_KEYS, 'goal', 'setup', 'protected_paths'];
+const COMMAND_KEYS = ['command', 'cmd', 'run', 'verify_command'];
 
 /** Reads a Seed from a file's bytes. `name` is what a refusal calls the file. */
 export function readSeed(bytes: Uint8Array, name: string): Seed {
@@ -47,7 +48,8 @@ function read(bytes: Uint8Array, warn: Warn): Seed {
   if (root.kind !== 'map') {
     throw new Problem(root.line, 'a Seed is a map with a "goal" and "acceptance_criteria".');
   }
-  const fields = new Fields(unwrapped(root));
+  const entries = unwrapped(root);
+  const fields = new Fields(entries);
   const honoured: Honoured = new Set();
   const goal = textOf(fields.take('goal'), warn);
   if (goal === undefined) throw missing('goal', 'one text that says what to build', root, fields);
@@ -58,7 +60,7 @@ function read(bytes: Uint8Array, warn: Warn): Seed {
   const commands = SEED_COMMAND_KEYS.flatMap((key) =>
     readCommands(fields.take(key), honoured, warn),
   );
-  refuseStrayChecks(root, honoured);
+  refuseStrayChecks({ ...root, entries }, honoured, warn);
   const constraints = readConstraints(fields.take('constraints')?.value, warn);
   const setup = readCommand(fields.take('setup'), warn);
   const protectedPaths = textsOf(fields.take('protected_paths'), warn);
@@ -116,18 +118,25 @@ function readCriteria(entry: Entry | undefined, honoured: Honoured, warn: Warn):
   return placed.map(({ criterion }) => criterion);
 }
 
+/** A list of commands, a map of name to command, or a list of `{name, command}`. */
 function readCommands(entry: Entry | undefined, honoured: Honoured, warn: Warn): string[] {
   if (!entry) return [];
-  return itemsOf(entry.value).flatMap((value) => {
-    if (value.kind !== 'text') {
+  const stated = (tree: Tree): Entry | undefined =>
+    tree.kind === 'map' ? tree.entries.find(({ key }) => COMMAND_KEYS.includes(key)) : undefined;
+  const { value: all } = entry;
+  const named = all.kind === 'map' && !stated(all) ? all.entries : undefined;
+  const items = named ?? itemsOf(all).map((value) => ({ ...entry, line: value.line, value }));
+  return items.flatMap((item) => {
+    const command = stated(item.value) ?? item;
+    if (command.value.kind !== 'text') {
       throw new Problem(
-        value.line,
+        item.line,
         `"${entry.key}" must be a list of commands. Put one that holds a colon or starts with a bracket in quotes.`,
       );
     }
-    const item = { ...entry, line: value.line, value };
-    honoured.add(item);
-    return readCommand(item, warn) ?? [];
+    if (resembled(command.key, ['output_assertion', 'verify_files'])) return [];
+    honoured.add(command);
+    return readCommand({ ...command, key: entry.key }, warn) ?? [];
   });
 }
 

@@ -35,7 +35,14 @@ function secrecy({ criteria }: Seed): (value: string) => boolean {
   const shown = criteria
     .flatMap(({ id, description, check }) => [id, description, ...check.artifacts])
     .join('\0');
-  return (value) => value.length >= MIN_SECRET_LENGTH && !shown.includes(value);
+  // Searching the whole text for each of many thousand lines is slow, so most are ruled out first.
+  const pieces = new Set<string>();
+  for (let at = 0; at < shown.length; at++) pieces.add(shown.slice(at, at + MIN_SECRET_LENGTH));
+  const isShown = (value: string): boolean =>
+    pieces.has(value.slice(0, MIN_SECRET_LENGTH)) &&
+    pieces.has(value.slice(-MIN_SECRET_LENGTH)) &&
+    shown.includes(value);
+  return (value) => value.length >= MIN_SECRET_LENGTH && !isShown(value);
 }
 
 function checkTexts({ criteria, commands }: Seed): string[] {

@@ -1,9 +1,12 @@
 import {
+  Composer,
+  type CST,
   type ErrorCode,
   isScalar,
+  Lexer,
   LineCounter,
-  parseAllDocuments,
   type ParsedNode,
+  Parser,
   visit,
 } from 'yaml';
 import { CHECK_KEY_LINE } from './keys';
@@ -50,28 +53,58 @@ export function parseSource(fileText: string, warn: Warn): Source {
 }
 
 function parse(text: string): Source | Problem {
-  const lineCounter = new LineCounter();
-  // Duplicate keys are found later, in linear time and with both lines.
-  const options = { lineCounter, prettyErrors: false, uniqueKeys: false, schema: 'failsafe' };
-  const documents = parseAllDocuments(text, { ...options, resolveKnownTags: false });
-  const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
-  const [error] = documents.flatMap(({ errors }) => errors).sort((a, b) => a.pos[0] - b.pos[0]);
-  if (error) {
-    const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));
-    if (error.code === 'RESOURCE_EXHAUSTION') return tooDeep(line);
-    const cause = CAUSES[error.code] ?? `a character here has a meaning in YAML. ${QUOTE_IT}`;
-    return new Problem(line, `not valid YAML or JSON: ${cause}`);
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  const lineAt = (offset: number): number => Math.max(1, lines.linePos(offset).line);
+  const parser = new Parser(lines.addNewLine);
+  let tooDeepAt = Infinity;
+  // Parsing stops at runaway nesting, a megabyte of which takes a gigabyte of memory.
+  function* tokens(): Generator<CST.Token> {
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      if (parser.stack.length <= 2 * MAX_DEPTH) continue;
+      tooDeepAt = parser.stack[MAX_DEPTH]?.offset ?? 0;
+      break;
+    }
+    yield* parser.end();
   }
-  const [root, second] = documents
-    .flatMap(({ contents }) => contents ?? [])
-    .filter((node) => !isScalar(node) || node.source !== '');
-  if (second) {
-    return new Problem(
-      lineAt(second.range[0]),
-      'a second document starts. Keep one Seed to a file.',
-    );
+  // Duplicate keys are found later, in linear time and with both lines.
+  const composer = new Composer({ uniqueKeys: false, schema: 'failsafe', resolveKnownTags: false });
+  let root: ParsedNode | undefined;
+  for (const { errors, contents } of composer.compose(tokens())) {
+    const [error] = errors.sort((a, b) => a.pos[0] - b.pos[0]);
+    if (error && error.pos[0] < tooDeepAt) {
+      const line = lineAt(Math.min(error.pos[0], text.trimEnd().length));
+      const cause = CAUSES[error.code] ?? `a character here has a meaning in YAML. ${QUOTE_IT}`;
+      return pastingProblem(text, 1) ?? new Problem(line, `not valid YAML or JSON: ${cause}`);
+    }
+    if (tooDeepAt < Infinity) return tooDeep(lineAt(tooDeepAt));
+    if (!contents || (isScalar(contents) && contents.source === '')) continue;
+    if (root) {
+      return new Problem(
+        lineAt(contents.range[0]),
+        'a second document starts. Keep one Seed to a file.',
+      );
+    }
+    root = contents;
   }
   return { text, root, lineAt };
+}
+
+/** What looks like syntax to a person and is plain text to YAML. */
+export function pastingProblem(text: string, firstLine: number): Problem | undefined {
+  for (const [index, line] of text.split('\n').entries()) {
+    if (/^ *(?:- )?(?:-|\w+:)?[\u00a0\u3000]/.test(line)) {
+      return new Problem(
+        firstLine + index,
+        'a no-break or wide space stands where YAML needs a plain one. Retype it.',
+      );
+    }
+    if (/^\s*(?:\/\/(?!\S*$)|\/\*\s|\/\/\w+$)/.test(line)) {
+      return new Problem(firstLine + index, 'comments start with "#" here. Remove this one.');
+    }
+  }
+  return undefined;
 }
 
 export function tooDeep(line: number): Problem {

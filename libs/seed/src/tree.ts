@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, type Pair, type ParsedNode, type Scalar } from 'yaml';
 import { MAX_ALIAS_EXPANSION, MAX_DEPTH, VALUE_COST } from './limits';
 import { Problem, quoted } from './problems';
-import { type Source, tooDeep } from './syntax';
+import { pastingProblem, type Source, tooDeep } from './syntax';
 
 interface Located {
   line: number;
@@ -80,12 +80,17 @@ class TreeBuilder {
   private text(node: Scalar.Parsed, line: number, typed: string): Text {
     const text = node.source;
     if (text.includes('\0') || !text.isWellFormed()) {
-      throw new Problem(line, 'an escape here gives a NUL or half a character. Use single quotes.');
+      throw new Problem(
+        line,
+        'an escape here gives a NUL or half a character. Remove it, or double its backslash.',
+      );
     }
     const inline = node.type === 'PLAIN';
-    // People set a real comment off with more space, or with a space after the sign.
+    const pasted = inline && pastingProblem(typed, line);
+    if (pasted) throw pasted;
+    // A comment that is meant as one is usually set off with more space.
     const after = this.source.text.slice(node.range[1], node.range[1] + 3);
-    const cut = inline && (/^ #/.test(after) || (text === '' && /^#/.test(after)));
+    const cut = inline && (text === '' ? /^ ?#\S/ : /^ #/).test(after);
     return { kind: 'text', text, cut, line, typed, inline };
   }
 
