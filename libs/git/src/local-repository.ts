@@ -6,6 +6,7 @@ import { Refusal } from '#common';
 import { formatCommit } from './commits';
 import { advance, checkOut } from './git-dir';
 import { formatOf } from './ids';
+import { ignoredPaths } from './ignore-rules';
 import { mergeContents, overlap } from './merge';
 import { lines, type Objects } from './objects';
 import { checkPath, splitFields } from './paths';
@@ -142,6 +143,10 @@ export class LocalRepository implements Repository {
     }
     if (parent === null) throw new Refusal('invalid', 'There is nothing to commit.');
     return { commit: parent, pack: this.objects.pack(oids) };
+  }
+
+  ignored(rules: Map<string, Buffer>, paths: string[]): Promise<string[]> {
+    return ignoredPaths(this.objects, rules, paths);
   }
 
   checkOut(target: CheckedOut): Promise<void> {

@@ -66,6 +66,8 @@ export interface Repository {
   merge(base: TreeId, ours: TreeId, theirs: TreeId): Promise<MergeResult>;
   /** The last commit of the series, and a pack of all that the series adds to its parent. */
   commit(series: CommitSeries): Promise<{ commit: string; pack: Readable }>;
+  /** Those of the files' paths that these `.gitignore` files, given by path, leave out. */
+  ignored(rules: Map<string, Buffer>, paths: string[]): Promise<string[]>;
   /** Fills a new folder with a tree's files and a `.git` that holds nothing else. */
   checkOut(target: CheckedOut): Promise<void>;
   /** Writes into `to.dir` what `from`'s `.git` lacks to be at `to.tree`. It touches no other file. */
