@@ -31,16 +31,17 @@ export function refuseStrayChecks(root: Mapping, honoured: Honoured, warn: Warn)
     const { key, line, value } = entry;
     const isLost = !isAbsent(value) && !running.has(contentOf(value));
     const unused = `${quoted(key)} would never be used here. ${WHERE_CHECKS_GO}`;
+    const meant = resembled(key, SEALED_KEYS);
     if (SEED_COMMAND_KEYS.includes(key)) {
       // Elsewhere in a Seed, "verify" may be an ordinary word.
       if (isLost && inCriteria) throw new Problem(line, unused);
       if (isLost && !atTop) warn(line, unused);
-      return walk(value, inCriteria);
+    } else if (meant) {
+      if (meant !== key) throw misspelt(entry, meant, atTop ? ` ${WHERE_CHECKS_GO}` : '');
+      if (isLost) throw new Problem(line, unused);
+      return;
     }
-    const meant = resembled(key, SEALED_KEYS);
-    if (!meant) return walk(value, inCriteria || CRITERIA_KEYS.includes(key));
-    if (meant !== key) throw misspelt(entry, meant, atTop ? ` ${WHERE_CHECKS_GO}` : '');
-    if (isLost) throw new Problem(line, unused);
+    walk(value, inCriteria || CRITERIA_KEYS.includes(key));
   };
   walk(root, false);
 }
