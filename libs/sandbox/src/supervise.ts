@@ -70,7 +70,10 @@ function supervise(
     why ??= reason;
     launched.kill();
   };
-  const kill = (): void => stop({ stopped: 'killed' });
+  let over = false;
+  const kill = (): void => {
+    if (!over) stop({ stopped: 'killed' });
+  };
   const timer = setTimeout(stop, Math.min(timeoutMs, MAX_TIMER_MS), { stopped: 'timeout' });
   const unwatch = launched.watch?.(stop);
   signal?.addEventListener('abort', kill);
@@ -95,11 +98,13 @@ function supervise(
     source.unpipe(copy).on('data', (chunk: Buffer) => copy.destroyed || copy.write(chunk));
     await finished(source.resume(), { writable: false }).catch(() => undefined);
     copy.end(note);
-    if (copy.readableFlowing) await finished(copy).catch(() => undefined);
+    if (!copy.readableFlowing || copy.destroyed) return;
+    await new Promise((resolve) => copy.once('close', resolve).once('pause', resolve));
   };
 
   const settle = async (): Promise<Exit> => {
     const [ended] = await Promise.allSettled([launched.ended]);
+    over = true;
     const durationMs = Math.round(performance.now() - startedAt);
     clearTimeout(timer);
     unwatch?.();
@@ -113,10 +118,7 @@ function supervise(
     if (ended.status === 'rejected') throw ended.reason;
     return { code: ended.value, ...why, durationMs };
   };
-  let over = false;
-  const markOver = (): boolean => (over = true);
-  launched.ended.then(markOver, markOver);
-  return { stdin: child.stdin, stdout, stderr, exit: settle(), kill: () => void (over || kill()) };
+  return { stdin: child.stdin, stdout, stderr, exit: settle(), kill };
 }
 
 // Node connects a child through sockets, on which `> /dev/stderr` and `cat /dev/stdin` fail on

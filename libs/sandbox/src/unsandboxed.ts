@@ -36,7 +36,7 @@ export async function openUnsandboxed({
   env,
   scratchDir,
 }: Omit<SandboxOptions, 'privatePaths'>): Promise<Sandbox> {
-  const toolchains = discoverToolchains(env);
+  const toolchains = discoverToolchains(env, { mounts: settings.mounts, privatePaths: [] });
   const bash = findProgram('bash', ['/bin', ...toolchains.path]);
   if (!bash) throw new SandboxError('Commands need bash, which was not found on PATH.');
   const stateFolder = await makeStateFolder(scratchDir);

@@ -1,8 +1,7 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { SandboxSettings } from '#settings';
 import { environmentOf } from '../environment';
-import { Network } from '../network/network';
+import { Tools } from '../network/ecosystems/tools';
+import { type Link, Network } from '../network/network';
 import {
   type Command,
   type Env,
@@ -14,18 +13,13 @@ import {
 } from '../sandbox';
 import { removeFolder } from '../state-folder';
 import { Supervisor } from '../supervise';
-import {
-  discoverToolchains,
-  homesOf,
-  SOURCE_FOLDERS,
-  SYSTEM_FOLDERS,
-  type Toolchains,
-} from '../toolchains/discover';
+import { type DefaultVersions, defaultVersions } from '../toolchains/default-versions';
+import { discoverToolchains, type Toolchains } from '../toolchains/discover';
 import { fingerprint } from '../toolchains/fingerprint';
-import { prepareEtc } from './etc';
 import { launch, type Programs } from './launch';
 import { HOME, HOSTNAME, RELAY_SOCKET, RELAY_URL, USER, WORKSPACE } from './layout';
-import { folderArguments, viewArguments } from './mounts';
+import { folderArguments } from './mounts';
+import { View } from './view';
 
 export interface Host {
   settings: SandboxSettings;
@@ -40,51 +34,40 @@ export interface Host {
 const ISOLATION = [
   ...['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
   ...['--cap-drop', 'ALL', '--uid', `${USER.id}`, '--gid', `${USER.id}`],
-  ...['--hostname', HOSTNAME, '--clearenv'],
+  ...['--hostname', HOSTNAME, '--clearenv', '--proc', '/proc', '--dev', '/dev'],
+  // The kernel lets root's processes change its settings even without any capability.
+  ...['--ro-bind', '/proc/sys', '/proc/sys'],
 ];
-const LOCAL_CONFIGURATION = ['/usr/etc', '/usr/local/etc'];
-const NEEDED_CONFIGURATION = ['/usr/local/etc/php', '/usr/etc/services', '/usr/etc/protocols'];
 
 export class Bubblewrap implements Sandbox {
   readonly isolated = true;
   overlays = false;
   private readonly toolchains: Toolchains;
-  private readonly supervisor: Supervisor;
+  private readonly versions: DefaultVersions;
+  private readonly view: View;
   private readonly network: Network;
-  private readonly system: string[];
-  private readonly shown: string[];
-  private readonly hidden: string[];
-  private readonly emptyFile: string;
+  private readonly supervisor: Supervisor;
 
   constructor(private readonly host: Host) {
-    const { settings, env, programs, stateFolder } = host;
-    this.toolchains = discoverToolchains(env, [programs.socat]);
+    const { settings, env, programs, stateFolder, privatePaths } = host;
+    this.toolchains = discoverToolchains(env, {
+      relay: programs.socat,
+      mounts: settings.mounts,
+      privatePaths,
+    });
+    this.versions = defaultVersions(env);
+    this.view = new View(host, this.toolchains);
+    this.network = new Network({
+      tools: new Tools(env, this.toolchains.path),
+      extraHosts: settings.registries,
+      socketFolder: stateFolder,
+      relayUrl: RELAY_URL,
+    });
     this.supervisor = new Supervisor(settings.max_output_mb);
-    this.network = new Network(settings, env, this.toolchains.path);
-    this.emptyFile = join(stateFolder, 'empty');
-    writeFileSync(this.emptyFile, '');
-
-    const size = host.sizedTmpfs ? ['--size', `${settings.max_memory_mb * 1024 * 1024}`] : [];
-    this.system = [
-      ...['--proc', '/proc', '--dev', '/dev'],
-      // The kernel lets root's processes change its settings even without any capability.
-      ...['--ro-bind', '/proc/sys', '/proc/sys'],
-      ...['/tmp', '/dev/shm'].flatMap((path) => [...size, '--tmpfs', path]),
-      ...['--symlink', '/tmp', '/var/tmp'],
-      ...prepareEtc(join(stateFolder, 'etc')),
-    ];
-    this.shown = [...SYSTEM_FOLDERS, ...NEEDED_CONFIGURATION, ...this.toolchains.shown];
-    this.hidden = [
-      ...SOURCE_FOLDERS,
-      ...LOCAL_CONFIGURATION,
-      ...homesOf(env),
-      ...this.toolchains.hidden,
-      ...host.privatePaths,
-    ];
   }
 
   get toolchainId(): string {
-    return fingerprint(this.toolchains, this.host.settings.mounts);
+    return fingerprint(this.toolchains, this.host.settings.mounts, this.versions.files);
   }
 
   places(): Places {
@@ -92,48 +75,49 @@ export class Bubblewrap implements Sandbox {
   }
 
   async start(folders: Folders, command: Command): Promise<SandboxProcess> {
-    const { programs, settings, stateFolder } = this.host;
+    const { programs, settings } = this.host;
     if (!this.overlays && [folders.workspace, folders.home].some(({ kind }) => kind !== 'plain')) {
       throw new SandboxError('Overlay folders do not work in this sandbox.');
     }
-    const link =
-      command.network && (await this.network.link(command.network, stateFolder, RELAY_URL));
-    const launchIt = (): ReturnType<typeof launch> => {
-      const env = environmentOf(command, {
-        home: HOME,
-        tmp: '/tmp',
-        path: this.toolchains.path,
-        variables: {
-          USER: USER.name,
-          LOGNAME: USER.name,
-          SHELL: programs.bash,
-          ...this.toolchains.variables,
-          ...link?.variables,
-        },
-      });
-      // A toolchain or a mirror that was removed since it was found must not stop every command.
-      const found = [...this.shown, ...(link?.readOnly ?? [])].filter((path) => existsSync(path));
-      const options = [
-        ...ISOLATION,
-        ...this.system,
-        ...viewArguments({
-          shown: [...found, ...settings.mounts, ...(command.readOnly ?? [])],
-          hidden: this.hidden,
-          emptyFile: this.emptyFile,
-        }),
-        ...folderArguments(folders.workspace, WORKSPACE),
-        ...folderArguments(folders.home, HOME),
-        ...(link ? ['--ro-bind', link.socket, RELAY_SOCKET] : []),
-        ...['--remount-ro', '/', '--chdir', WORKSPACE],
-        ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
-      ];
-      return launch(programs, options, command, settings);
-    };
-    return this.supervisor.start(command, launchIt, () => link?.close());
+    const link = command.network && (await this.network.link(command.network));
+    return this.supervisor.start(
+      command,
+      () => launch(programs, this.optionsFor(folders, command, link), command, settings),
+      () => link?.close(),
+    );
   }
 
   async close(): Promise<void> {
     await this.supervisor.close();
+    await this.network.close();
     await removeFolder(this.host.stateFolder);
+  }
+
+  private optionsFor(folders: Folders, command: Command, link?: Link): string[] {
+    const { programs, settings, sizedTmpfs } = this.host;
+    const env = environmentOf(command, {
+      home: HOME,
+      tmp: '/tmp',
+      path: this.toolchains.path,
+      variables: {
+        USER: USER.name,
+        LOGNAME: USER.name,
+        SHELL: programs.bash,
+        ...this.toolchains.variables,
+        ...this.versions.variables,
+        ...link?.plan?.variables,
+      },
+    });
+    const size = sizedTmpfs ? ['--size', `${settings.max_memory_mb * 1024 * 1024}`] : [];
+    return [
+      ...ISOLATION,
+      ...['/tmp', '/var/tmp', '/dev/shm'].flatMap((path) => [...size, '--tmpfs', path]),
+      ...this.view.argumentsFor(command.readOnly ?? [], this.versions.files, link?.plan),
+      ...folderArguments(folders.workspace, WORKSPACE),
+      ...folderArguments(folders.home, HOME),
+      ...(link ? ['--ro-bind', link.socket, RELAY_SOCKET] : []),
+      ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', WORKSPACE],
+      ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
+    ];
   }
 }

@@ -1,12 +1,12 @@
-import { copyFileSync, existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { namesIn, realPath } from '../paths';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFolder, namesIn } from '../paths';
 import { HOME, HOSTNAME, USER } from './layout';
 
 // A list of what programs need, since a worker that is root can read every secret in /etc.
 const FILES = (
-  'ld.so.cache ld.so.conf os-release debian_version protocols services mime.types timezone ' +
-  'shells locale.alias ssl/openssl.cnf ssl/cert.pem pki/tls/openssl.cnf pki/tls/cert.pem ' +
+  'ld.so.cache os-release debian_version protocols services mime.types timezone shells ' +
+  'locale.alias ssl/openssl.cnf ssl/cert.pem pki/tls/openssl.cnf pki/tls/cert.pem ' +
   'maven/m2.conf maven/logging/simplelogger.properties'
 ).split(' ');
 const FOLDERS = (
@@ -26,32 +26,44 @@ const GENERATED = {
   // Maven does not start without its global settings, and the host's may hold passwords.
   'maven/settings.xml': '<settings/>\n',
 };
+const COPIES = '/sandbox/etc';
 
-/** Fills the folder that stands for /etc, and returns the arguments that mount it. */
-export function prepareEtc(folder: string): string[] {
+export interface Etc {
+  /** Arguments for the single files: links to one folder of copies, which cost less than mounts. */
+  args: string[];
+  shown: string[];
+  hidden: string[];
+}
+
+/** Fills `folder` with the copies, and says how to put /etc together. */
+export function prepareEtc(folder: string): Etc {
+  mkdirSync(folder);
+  const args = ['--ro-bind', folder, COPIES, '--symlink', '/proc/mounts', '/etc/mtab'];
   const place = (name: string): string => {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    return join(folder, name);
+    const flat = name.replaceAll('/', '-');
+    args.push('--symlink', `${COPIES}/${flat}`, `/etc/${name}`);
+    return join(folder, flat);
   };
   for (const [name, text] of Object.entries(GENERATED)) writeFileSync(place(name), text);
-  for (const name of FILES) {
-    if (isPublic(`/etc/${name}`)) copyFileSync(`/etc/${name}`, place(name));
-  }
-  const zone = realPath('/etc/localtime');
-  if (zone?.startsWith('/usr/')) symlinkSync(zone, place('localtime'));
-  symlinkSync('/proc/mounts', place('mtab'));
+  for (const name of FILES) if (isPublic(`/etc/${name}`)) copyFileSync(`/etc/${name}`, place(name));
 
   const versioned = namesIn('/etc').filter((name) => VERSIONED_FOLDERS.test(name));
-  const folders = [...FOLDERS, ...versioned].filter(
-    (name) => isPublic(`/etc/${name}`) && statSync(`/etc/${name}`).isDirectory(),
-  );
-  for (const name of folders) mkdirSync(place(name));
-  return [
-    ...['--ro-bind', folder, '/etc'],
-    ...folders.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
-  ];
+  const shown = [...FOLDERS, ...versioned]
+    .map((name) => `/etc/${name}`)
+    .filter((path) => isPublic(path) && isFolder(path));
+  return { args, shown: [...shown, '/etc/localtime'], hidden: shown.flatMap(secretsIn) };
 }
 
 function isPublic(path: string): boolean {
   return existsSync(path) && (statSync(path).mode & 0o004) !== 0;
+}
+
+/** What other users may not read, such as a private key kept among certificates. */
+function secretsIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isSymbolicLink()) return [];
+    if (!isPublic(path)) return [path];
+    return entry.isDirectory() ? secretsIn(path) : [];
+  });
 }

@@ -64,13 +64,13 @@ export function launch(
   });
   const closed = (stream: NodeJS.ReadableStream): Promise<void> =>
     finished(stream, { writable: false }).catch(() => undefined);
-  const reports = Promise.all([closed(status), closed(ready)]);
 
   const waitForEnd = async (): Promise<number> => {
     const ownCode = await exited;
+    await closed(status);
     const init = reported('child-pid');
     if (init && isAlive(init)) killProcess(init);
-    await reports;
+    await closed(ready);
     while (init && isAlive(init)) await sleep(1);
     state.over = true;
     for (const pipe of [args, status, ready]) pipe.destroy();

@@ -4,7 +4,7 @@ import { isFolder, isWithin, realPath } from '../paths';
 import { type Folder, SandboxError } from '../sandbox';
 import { HOME, WORKSPACE } from './layout';
 
-export interface View {
+export interface Layers {
   shown: string[];
   /** These win over a shown folder above them, and lose to a shown path beneath them. */
   hidden: string[];
@@ -13,7 +13,7 @@ export interface View {
 }
 
 /** The arguments that show host paths read-only, each at its own path. */
-export function viewArguments({ shown, hidden, emptyFile }: View): string[] {
+export function layerArguments({ shown, hidden, emptyFile }: Layers): string[] {
   const secrets = unique(hidden.flatMap((path) => realPath(path) ?? []));
   const layers = [
     ...unique(shown.flatMap((path) => [realPath(path) ?? resolve(path), resolve(path)]))
@@ -23,6 +23,7 @@ export function viewArguments({ shown, hidden, emptyFile }: View): string[] {
   ].sort((a, b) => a.path.length - b.path.length);
 
   const args: string[] = [];
+  const covers: string[] = [];
   const applied: typeof layers = [];
   for (const layer of layers) {
     const { path, show } = layer;
@@ -30,9 +31,14 @@ export function viewArguments({ shown, hidden, emptyFile }: View): string[] {
     if (visible === show) continue;
     applied.push(layer);
     if (show) args.push(...showArguments(path));
-    else args.push(...(isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', emptyFile, path]));
+    else if (!isFolder(path)) args.push('--ro-bind', emptyFile, path);
+    else {
+      args.push('--tmpfs', path);
+      covers.push(path);
+    }
   }
-  return args;
+  // Only now, because what is shown beneath a cover needs a mount point in it.
+  return [...args, ...covers.flatMap((path) => ['--remount-ro', path])];
 }
 
 function showArguments(path: string): string[] {

@@ -4,7 +4,7 @@ import type {
   IncomingMessage,
   ServerResponse,
 } from 'node:http';
-import { pipeline } from 'node:stream';
+import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '#common';
 
 const HOP_BY_HOP =
@@ -14,17 +14,38 @@ export function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
 }
 
-/** Package managers print the status line and seldom the body, so the reason goes in both. */
-export function refuse(response: ServerResponse, status: number, reason: string): void {
-  if (response.headersSent) response.destroy();
-  else
-    response
-      .writeHead(status, statusText(reason), { 'content-type': 'text/plain' })
-      .end(`${reason}\n`);
+/** A request that the relay will not pass on. */
+export class Denied extends Error {
+  constructor(
+    readonly status: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
 }
 
-export function statusText(reason: string): string {
-  return reason.replace(/[^ -~]/g, '?').slice(0, 400);
+/** Package managers print the status line and seldom the body, so the reason goes in both. */
+export function refuse(response: ServerResponse, error: unknown): void {
+  const [status, reason] = statusOf(error);
+  if (response.headersSent) response.destroy();
+  else response.writeHead(status, reason, { 'content-type': 'text/plain' }).end(`${reason}\n`);
+}
+
+export function refuseTunnel(client: Duplex, error: unknown): void {
+  const [status, reason] = statusOf(error);
+  const head = [
+    `HTTP/1.1 ${status} ${reason}`,
+    `Content-Length: ${reason.length}`,
+    'Connection: close',
+  ];
+  client.resume().end(`${head.join('\r\n')}\r\n\r\n${reason}`);
+}
+
+function statusOf(error: unknown): [number, string] {
+  const reason = messageOf(error)
+    .replace(/[^ -~]/g, '?')
+    .slice(0, 400);
+  return [error instanceof Denied ? error.status : 502, reason];
 }
 
 /** Passes an answer on as it arrives. An answer that breaks off breaks off for the client too. */

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { pick } from '../environment';
 import type { Env } from '../sandbox';
 
@@ -18,9 +20,15 @@ const MIRROR_VARIABLES = (
 /** For commands without a sandbox, which reach the registries by themselves. */
 export function hostNetworkVariables(env: Env): Record<string, string> {
   const proxies = PROXY_VARIABLES.flatMap((name) => [name, name.toLowerCase()]);
-  const npmrc = env.HOME ? { npm_config_userconfig: `${env.HOME}/.npmrc` } : undefined;
+  const inHome = (...names: string[]): string | undefined =>
+    names.map((name) => join(env.HOME ?? '/', name)).find((path) => existsSync(path));
+  const files = {
+    // As the global file, so that `npm config set` writes to the private home instead.
+    npm_config_globalconfig: inHome('.npmrc'),
+    PIP_CONFIG_FILE: env.PIP_CONFIG_FILE ?? inHome('.config/pip/pip.conf', '.pip/pip.conf'),
+  };
   return {
-    ...npmrc,
+    ...pick(files, Object.keys(files)),
     ...pick(env, [...CA_VARIABLES, 'SSL_CERT_DIR', ...proxies, ...MIRROR_VARIABLES]),
   };
 }

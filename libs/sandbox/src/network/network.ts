@@ -1,48 +1,72 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import { createServer } from 'node:http';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { messageOf } from '#common';
-import type { SandboxSettings } from '#settings';
-import type { Env, NetworkAccess } from '../sandbox';
-import { refuse } from './forward';
-import { forwardToModel, isModelPath } from './model';
+import { type NetworkAccess, SandboxError } from '../sandbox';
+import { learnRegistries } from './ecosystems/learn';
+import type { Tools } from './ecosystems/tools';
+import type { Plan } from './plan';
+import { Registries } from './registries';
+import { relayServer } from './relay-server';
 
+/** One command's way out. */
 export interface Link {
   socket: string;
-  variables: Record<string, string>;
-  readOnly: string[];
+  /** Present when the command may reach registries. */
+  plan?: Plan;
   close(): void;
 }
 
-export class Network {
-  constructor(
-    readonly settings: SandboxSettings,
-    readonly env: Env,
-    readonly path: string[],
-  ) {}
+export interface NetworkOptions {
+  tools: Tools;
+  extraHosts: string[];
+  socketFolder: string;
+  relayUrl: string;
+}
 
-  async link(access: NetworkAccess, folder: string, origin: string): Promise<Link> {
-    const server = createServer((request, response) => {
-      const url = new URL(request.url ?? '/', origin);
-      if (!access.modelProxyUrl || !isModelPath(url.pathname))
-        return refuse(response, 403, 'Not allowed');
-      forwardToModel(request, response, url, access.modelProxyUrl).catch((error: unknown) =>
-        refuse(response, 502, messageOf(error)),
-      );
+export class Network {
+  private registries?: Promise<Registries>;
+
+  constructor(private readonly options: NetworkOptions) {}
+
+  async link({ registries: wanted, modelProxyUrl }: NetworkAccess): Promise<Link> {
+    const { socketFolder, relayUrl } = this.options;
+    const registries = wanted ? await (this.registries ??= this.openRegistries()) : undefined;
+    const server = relayServer({ relayUrl, modelProxyUrl, registries });
+    const clients = new Set<Socket>();
+    server.on('connection', (client) => {
+      clients.add(client);
+      client.once('close', () => clients.delete(client));
     });
-    const sockets = new Set<Socket>();
-    server.on('connection', (socket) => sockets.add(socket));
+
     const name = `${randomUUID()}.sock`;
-    const descriptor = openSync(folder, 'r');
-    await once(server.listen(`/proc/self/fd/${descriptor}/${name}`), 'listening');
+    let folder: number | undefined;
     const close = (): void => {
       server.close();
-      for (const socket of sockets) socket.destroy();
-      closeSync(descriptor);
+      for (const client of clients) client.destroy();
+      if (folder !== undefined) closeSync(folder);
     };
-    return { socket: join(folder, name), variables: {}, readOnly: [], close };
+    try {
+      // A socket's path may have 108 bytes. Through a descriptor it is short wherever it lies.
+      folder = openSync(socketFolder, 'r');
+      await once(server.listen(`/proc/self/fd/${folder}/${name}`), 'listening');
+    } catch (error) {
+      close();
+      throw new SandboxError(`The sandbox's socket cannot be opened: ${messageOf(error)}`);
+    }
+    // Failing to accept one connection, as when descriptors run out, must not end the worker.
+    server.on('error', () => undefined);
+    return { socket: join(socketFolder, name), plan: registries?.plan, close };
+  }
+
+  async close(): Promise<void> {
+    (await this.registries)?.close();
+  }
+
+  private async openRegistries(): Promise<Registries> {
+    const { tools, extraHosts, relayUrl } = this.options;
+    return new Registries(await learnRegistries(tools, extraHosts, relayUrl), tools.env);
   }
 }

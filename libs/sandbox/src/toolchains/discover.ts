@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
-import { userInfo } from 'node:os';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unique } from '#common';
 import { pick } from '../environment';
-import { findProgram, isFolder, isWithin, lineage, namesIn, pathEntries, realPath } from '../paths';
+import { findProgram, isFolder, isWithin, namesIn, pathEntries, realPath, textOf } from '../paths';
 import type { Env } from '../sandbox';
-import { managerOf } from './managers';
+import { type Managed, managerOf } from './managers';
+import { HostPlaces, isCheckout } from './places';
 
 /** What commands need from the host in order to run the programs that PATH leads to. */
 export interface Toolchains {
@@ -17,31 +17,24 @@ export interface Toolchains {
   variables: Record<string, string>;
 }
 
-export const SYSTEM_FOLDERS = [
-  '/usr',
-  '/bin',
-  '/sbin',
-  '/lib',
-  '/lib32',
-  '/lib64',
-  '/libx32',
-  '/nix/store',
-];
-export const SOURCE_FOLDERS = ['/usr/src', '/usr/local/src'];
+export interface Discovery {
+  /** The program that relays the network. It is shown with its libraries, wherever it is. */
+  relay?: string;
+  /** Folders that are shown anyway, so that PATH may lead into them. */
+  mounts: string[];
+  privatePaths: string[];
+}
+
 export const TOOLS = (
   'node npm pnpm yarn bun deno python python3 uv go cargo rustc java mvn gradle ruby php dotnet ' +
   'cc c++ make cmake'
 ).split(' ');
 
-/** Folders that hold everybody's files, and so are never a toolchain. */
-const SHARED =
-  /^\/(?:(?:opt|home|root|srv|mnt|media|tmp|run|var|var\/(?:lib|tmp))|(?:etc|proc|sys|dev|workspace)(?:\/.*)?)?$/;
-/** Any of these shows that a whole folder is one installation: conda, venv, JDK, Go, Node. */
-const PREFIX_MARKS = ['conda-meta', 'pyvenv.cfg', 'lib/jvm.cfg', 'pkg/tool', 'include/node'];
+/** Any of these shows that a whole folder is one installation: conda, a venv, a JDK or Go. */
+const PREFIX_MARKS = ['conda-meta', 'pyvenv.cfg', 'lib/jvm.cfg', 'pkg/tool'];
 const PREFIX_PARTS = ['lib', 'lib64', 'libexec', 'include', 'share', 'boot'];
 const CREDENTIALS = [
   'etc/npmrc',
-  'lib/node_modules/npm/npmrc',
   '.npmrc',
   'pip.conf',
   '.condarc',
@@ -57,25 +50,17 @@ const VERSION_CHOICES = [
   'GOTOOLCHAIN',
 ];
 
-/** The user's home, as the environment names it and as the account does. */
-export function homesOf(env: Env): string[] {
-  let account: string | undefined;
-  try {
-    account = userInfo().homedir;
-  } catch {
-    // Containers often run under an id that has no account.
-  }
-  const homes = [env.HOME, account].flatMap((home) => (home && realPath(home)) || []);
-  // System accounts have homes such as / and /usr/sbin, which hold nothing of theirs.
-  return unique(homes).filter((home) => !/^\/(?:usr\/)?(?:s?bin)?$/.test(home));
-}
-
-/** `programs` are shown with what they need, wherever they are. */
-export function discoverToolchains(env: Env, programs: string[] = []): Toolchains {
-  const finder = new Finder(env);
-  const entries = [...pathEntries(env), dirname(process.execPath), '/usr/bin', '/bin'];
-  const path = unique(entries).filter((entry) => finder.addPathEntry(entry));
-  for (const program of [process.execPath, ...programs]) finder.addOwnProgram(program);
+export function discoverToolchains(
+  env: Env,
+  { relay, mounts, privatePaths }: Discovery,
+): Toolchains {
+  const finder = new Finder(env, new HostPlaces(env, privatePaths));
+  const reach = (entry: string): boolean =>
+    mounts.some((mount) => isWithin(entry, mount.replace(/\/$/, ''))) || finder.addPathEntry(entry);
+  const path = unique([...pathEntries(env), '/usr/bin', '/bin']).filter(reach);
+  finder.addOwnProgram(process.execPath);
+  if (relay) finder.addRelay(relay);
+  for (const folder of ['/usr', '/usr/local']) finder.hideSecretsIn(folder);
 
   const { shown, hidden, variables } = finder;
   const rustup = env.RUSTUP_HOME ?? join(env.HOME ?? '/', '.rustup');
@@ -84,7 +69,7 @@ export function discoverToolchains(env: Env, programs: string[] = []): Toolchain
     variables.RUSTUP_HOME = rustup;
   }
   for (const [name, root] of Object.entries(pick(env, ['JAVA_HOME', 'GOROOT']))) {
-    if (finder.addPathEntry(join(root, 'bin'))) variables[name] = root;
+    if (reach(join(root, 'bin'))) variables[name] = root;
   }
   return {
     shown: [...shown].filter((item) => existsSync(item)),
@@ -98,18 +83,18 @@ class Finder {
   readonly shown = new Set<string>();
   readonly hidden = new Set<string>();
   readonly variables: Record<string, string> = {};
-  private readonly homes: string[];
   private readonly visited = new Map<string, boolean>();
 
-  constructor(private readonly env: Env) {
-    this.homes = homesOf(env);
-  }
+  constructor(
+    private readonly env: Env,
+    private readonly places: HostPlaces,
+  ) {}
 
   /** Returns whether the entry may stay on PATH. */
   addPathEntry(entry: string): boolean {
     const folder = realPath(entry);
     if (!folder || !isFolder(folder) || !this.addPrograms(folder)) return false;
-    this.shown.add(entry);
+    if (!isWithin(entry, '/workspace')) this.shown.add(entry);
     // The distribution's own folders are long, and their links seldom lead out of /usr.
     const names = /^(?:\/usr)?\/s?bin$/.test(folder) ? TOOLS : namesIn(folder);
     for (const name of names) this.addLinkTarget(join(folder, name));
@@ -117,103 +102,103 @@ class Finder {
   }
 
   addOwnProgram(program: string): void {
+    this.shown.add(program);
+    const folder = dirname(realPath(program) ?? program);
+    if (basename(folder) === 'bin') this.addPrograms(folder);
+  }
+
+  // A private install is a conda prefix, or a script in front of packages unpacked beside it.
+  addRelay(program: string): void {
+    this.addOwnProgram(program);
     const file = realPath(program) ?? program;
-    this.shown.add(program).add(file);
-    this.addPrograms(dirname(file));
-    // A wrapper script in a prefix's bin may lead to unpacked packages beside it.
-    if (!this.isSystem(file) && basename(dirname(file)) === 'bin') {
-      const prefix = dirname(dirname(file));
-      if (file !== process.execPath && !this.isPersonal(prefix) && !this.isCheckout(prefix)) {
-        this.show(prefix);
-      }
+    const prefix = dirname(dirname(file));
+    const isWrapper = statSync(file).size < 4096 && textOf(file).includes(`${prefix}/`);
+    if (isWrapper || existsSync(join(prefix, 'conda-meta'))) {
+      this.shown.add(prefix);
+      this.hideSecretsIn(prefix);
+    }
+  }
+
+  hideSecretsIn(folder: string): void {
+    this.hideCredentials(folder);
+    for (const name of namesIn(folder)) {
+      const path = join(folder, name);
+      if (isCheckout(path) && this.places.checkoutOf(path) === path) this.hidden.add(path);
     }
   }
 
   private addLinkTarget(link: string): void {
     const file = realPath(link);
-    if (!file || file === link || isFolder(file) || this.isSystem(file)) return;
+    if (!file || file === link || isFolder(file) || this.places.isSystem(file)) return;
     const folder = dirname(file);
     if (basename(folder) === 'bin' && this.addPrograms(folder)) return;
-    if (!this.checkoutOf(folder) && findProgram(file, [])) this.shown.add(file);
+    if (this.places.checkoutOf(folder) || this.places.isOffLimits(file)) return;
+    if (findProgram(file, [])) this.shown.add(file);
   }
 
   private addPrograms(folder: string): boolean {
-    const added = this.visited.get(folder) ?? this.addInstallation(folder);
-    this.visited.set(folder, added);
+    let added = this.visited.get(folder);
+    if (added === undefined) {
+      added = this.addInstallation(folder);
+      this.visited.set(folder, added);
+      // A virtual environment is useless without the interpreter that it was made from.
+      if (added) this.addInterpreter(dirname(folder));
+    }
     return added;
   }
 
+  private addInterpreter(prefix: string): void {
+    const home = /^home *= *(\/.*)$/m.exec(textOf(join(prefix, 'pyvenv.cfg')))?.[1];
+    if (home) this.addPathEntry(home);
+  }
+
   private addInstallation(folder: string): boolean {
-    if (folder.endsWith('/node_modules/.bin') || this.isPersonal(folder)) return false;
+    const { places } = this;
+    if (places.isOffLimits(folder)) return false;
     const managed = managerOf(folder, this.env);
-    if (managed && !this.isPersonal(managed.root)) {
-      for (const part of managed.folders) this.shown.add(part);
-      Object.assign(this.variables, managed.variables);
-      for (const parent of [
-        'versions',
-        'versions/node',
-        'installs/nodejs',
-        'installs/node',
-        'installs/python',
-      ]) {
-        const versions = join(managed.root, parent);
-        for (const name of namesIn(versions)) this.hideCredentials(join(versions, name));
-      }
+    if (managed && !places.isOffLimits(managed.root)) {
+      this.addManaged(managed);
       return true;
     }
-    const checkout = this.checkoutOf(folder);
-    if (checkout) {
-      this.hidden.add(checkout);
-      return false;
-    }
-    const prefix = dirname(folder);
-    if (this.isSystem(folder)) {
-      this.hideCredentials(prefix);
-      return true;
-    }
+    const checkout = places.checkoutOf(folder);
+    if (checkout) this.hidden.add(checkout);
+    if (checkout !== undefined || folder.endsWith('/node_modules/.bin')) return false;
+    if (places.isSystem(folder)) return true;
+
     this.show(folder);
-    if (!/^s?bin$/.test(basename(folder)) || this.isPersonal(prefix)) return true;
+    const prefix = dirname(folder);
+    if (!/^s?bin$/.test(basename(folder)) || places.isOffLimits(prefix)) return true;
     if (PREFIX_MARKS.some((mark) => existsSync(join(prefix, mark)))) this.show(prefix);
     else for (const part of PREFIX_PARTS) this.show(join(prefix, part));
-    this.hideCredentials(prefix);
-    // A virtual environment is useless without the interpreter that it was made from.
-    this.addLinkTarget(join(folder, 'python'));
     return true;
   }
 
-  private show(folder: string): void {
-    this.shown.add(folder);
-    this.hideCredentials(folder);
-    for (const name of namesIn(folder)) {
-      if (this.isCheckout(join(folder, name))) this.hidden.add(join(folder, name));
+  private addManaged({ root, folders, variables }: Managed): void {
+    for (const folder of folders) this.shown.add(folder);
+    Object.assign(this.variables, variables);
+    for (const parent of [
+      'versions',
+      'versions/node',
+      'installs/nodejs',
+      'installs/node',
+      'installs/python',
+    ]) {
+      for (const name of namesIn(join(root, parent)))
+        this.hideCredentials(join(root, parent, name));
     }
+    // This hook of pyenv's fails every `pip install` where the shims are read-only.
+    this.hidden.add(join(root, 'pyenv.d/exec/pip-rehash.bash'));
+  }
+
+  private show(folder: string): void {
+    if (this.places.isOffLimits(realPath(folder) ?? folder)) return;
+    this.shown.add(folder);
+    this.hideSecretsIn(folder);
   }
 
   private hideCredentials(prefix: string): void {
     for (const name of CREDENTIALS) {
       if (existsSync(join(prefix, name))) this.hidden.add(join(prefix, name));
     }
-  }
-
-  private isSystem(path: string): boolean {
-    const within = (folder: string): boolean => isWithin(path, folder);
-    return SYSTEM_FOLDERS.some(within) && ![...SOURCE_FOLDERS, ...this.homes].some(within);
-  }
-
-  private isPersonal(folder: string): boolean {
-    return (
-      SHARED.test(folder) ||
-      SOURCE_FOLDERS.includes(folder) ||
-      this.homes.some((home) => isWithin(home, folder) || folder === join(home, '.local'))
-    );
-  }
-
-  private isCheckout(folder: string): boolean {
-    return existsSync(join(folder, '.git'));
-  }
-
-  // A home that keeps its dotfiles in git does not make a checkout of all that is in it.
-  private checkoutOf(folder: string): string | undefined {
-    return lineage(folder).find((above) => !this.homes.includes(above) && this.isCheckout(above));
   }
 }

@@ -5,7 +5,11 @@ import { findProgram, namesIn, realPath, textOf } from '../paths';
 import { TOOLS, type Toolchains } from './discover';
 
 /** Identifies toolchains by their files' sizes and times, without running any of them. */
-export function fingerprint({ path, variables }: Toolchains, mounts: string[]): string {
+export function fingerprint(
+  { path, variables }: Toolchains,
+  mounts: string[],
+  versionFiles: Record<string, string> = {},
+): string {
   const programs = TOOLS.map((tool) => stamp(findProgram(tool, path)));
   // A shim stays the same when the version behind it changes.
   const managed = Object.values(variables)
@@ -21,7 +25,15 @@ export function fingerprint({ path, variables }: Toolchains, mounts: string[]): 
         ]),
       ),
     ]);
-  const facts = [process.platform, process.arch, programs, variables, managed, mounts.map(stamp)];
+  const facts = [
+    process.platform,
+    process.arch,
+    programs,
+    variables,
+    managed,
+    mounts.map(stamp),
+    versionFiles,
+  ];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 32);
 }
 

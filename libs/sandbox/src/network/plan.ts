@@ -1,0 +1,80 @@
+import { isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { realPath, textOf } from '../paths';
+import type { Env } from '../sandbox';
+import { AllowList, isLoopback } from './allow-list';
+import type { Mirror } from './mirror';
+import { basicAuthorization } from './upstream';
+
+/** How sandboxes reach the registries. Each ecosystem adds what its tools are set up to use. */
+export class Plan {
+  readonly allowed = new AllowList();
+  readonly mirrors: Mirror[] = [];
+  readonly variables: Record<string, string> = {};
+  /** Texts by the path that a command finds them at. */
+  readonly files: Record<string, string> = {};
+  readonly readOnly = new Set<string>();
+  readonly caFiles: string[] = [];
+  /** Documents whose `dl` field names the host that an index's packages come from. */
+  readonly downloadHints: { url: URL; authorization?: string }[] = [];
+  /** Tools whose settings could not be read. */
+  readonly unread: string[] = [];
+
+  constructor(
+    readonly relayUrl: string,
+    private readonly env: Env,
+  ) {}
+
+  /** Opens a way to a registry, and returns its address inside a sandbox, free of credentials. */
+  source(address: string, options: { authorization?: string; scope?: string } = {}): string {
+    const url = new URL(address);
+    if (url.protocol === 'file:') return this.show(fileURLToPath(url)) ? address : '';
+    const authorization = options.authorization ?? basicAuthorization(url) ?? this.netrcLogin(url);
+    if (!authorization && !isLoopback(url)) {
+      this.allowed.add(url.origin);
+      return address;
+    }
+    const scope = new URL(options.scope ?? '.', url.origin + url.pathname.replace(/\/?$/, '/'))
+      .pathname;
+    const known = this.mirrors.find(
+      (other) =>
+        other.origin === url.origin &&
+        other.scope === scope &&
+        other.authorization === authorization,
+    );
+    const insideUrl = known?.insideUrl ?? `${this.relayUrl}/mirror/${this.mirrors.length}`;
+    if (!known) this.mirrors.push({ origin: url.origin, scope, authorization, insideUrl });
+    return insideUrl + url.pathname;
+  }
+
+  /** Shows a host file or folder read-only. Returns its real path, when it exists. */
+  show(path: string): string | undefined {
+    const real = isAbsolute(path) ? realPath(path) : undefined;
+    if (real) this.readOnly.add(path);
+    return real;
+  }
+
+  /** Follows a setting that names a file of certificate authorities. */
+  trust(variable: string, file: string | undefined): void {
+    const real = file && realPath(file);
+    if (!real) return;
+    this.readOnly.add(real);
+    this.caFiles.push(real);
+    this.variables[variable] = real;
+  }
+
+  /** Empty values are left unset, so that a project's own settings still count. */
+  set(variables: Record<string, string | undefined>): void {
+    for (const [name, value] of Object.entries(variables)) if (value) this.variables[name] = value;
+  }
+
+  private netrcLogin({ hostname }: URL): string | undefined {
+    const entries = textOf(this.env.NETRC ?? join(this.env.HOME ?? '/', '.netrc'));
+    const entry = entries
+      .split(/(?:^|\s)(?:machine|default)\s+/)
+      .find((text) => text.split(/\s/)[0] === hostname);
+    const field = (name: string): string =>
+      encodeURIComponent(new RegExp(`\\s${name}\\s+(\\S+)`).exec(entry ?? '')?.[1] ?? '');
+    return basicAuthorization({ username: field('login'), password: field('password') });
+  }
+}
