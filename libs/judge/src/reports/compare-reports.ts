@@ -62,7 +62,11 @@ export function failedTests(report: TestReport | undefined): string[] {
 
 function unpassed(base: TestReport, candidate: TestReport): string | undefined {
   const passed = groupBy(named(candidate, 'passed'), steady);
-  const open = named(base, 'failed').filter((name) => !passed.get(steady(name))?.pop());
+  // A test that failed before it reached its subtests is now their parent.
+  const parents = new Set([...passed.keys()].flatMap(ancestors));
+  const open = named(base, 'failed').filter(
+    (name) => !passed.get(steady(name))?.pop() && !parents.has(steady(name)),
+  );
   const skips = new Set(named(candidate, 'skipped').map(steady));
   const skipped = open.filter((name) => skips.has(steady(name)));
   if (skipped.length > 0) return `Tests that failed on the base are now skipped: ${list(skipped)}.`;
@@ -91,13 +95,14 @@ function silentFiles(
 function unloaded(base: TestReport, candidate: TestReport, plain: Set<string>): string | undefined {
   const files = base.loadFailures.filter((file) => !plain.has(fileKey(file)));
   const owners = new Set(named(candidate, 'passed').map(ownerOf));
+  // Only pytest names the file of every test; for the others, the count must show the gain.
   const byFile =
-    namesEveryPass(candidate) && [...owners].every((owner) => /\.(py|[cm]?[jt]sx?)$/.test(owner));
-  const grew = candidate.counts.passed > base.counts.passed;
+    namesEveryPass(candidate) &&
+    !candidate.filtered &&
+    [...owners].some((owner) => owner.endsWith('.py'));
+  const grew = candidate.counts.passed > base.counts.passed || isTeardown(base);
   const empty = files.filter((file) =>
-    byFile && /^[^/].*\.(py|[cm]?[jt]sx?)$/.test(file)
-      ? !owners.has(file)
-      : !grew && !isTeardown(base),
+    byFile && file.endsWith('.py') ? !owners.has(file) : !grew,
   );
   return empty.length > 0
     ? `No passing test was reported by ${list(empty.map(fileKey))}, which failed to load on the base.`
@@ -140,6 +145,10 @@ function steady(name: string): string {
     /\/tmp\/\S+|0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\d{4}-\d\d-\d\dT\S+|\d{5,}/g,
     '#',
   );
+}
+
+function ancestors(name: string): string[] {
+  return [...name.matchAll(/ > /g)].slice(0, 10).map(({ index }) => name.slice(0, index));
 }
 
 function ownerOf(name: string): string {

@@ -1,7 +1,7 @@
 import { outputLines } from '../lines';
 import { cargo } from './formats/cargo';
 import { go } from './formats/go';
-import { jest } from './formats/jest';
+import { jestReport } from './formats/jest';
 import { junit } from './formats/junit';
 import { mocha } from './formats/mocha';
 import { nodeSpec } from './formats/node-spec';
@@ -12,7 +12,7 @@ import { unittest } from './formats/unittest';
 import { vitest } from './formats/vitest';
 import { addCounts, type TestReport } from './report';
 
-const FORMATS = [tap, nodeSpec, pytest, unittest, jest, vitest, mocha, go, cargo, surefire];
+const FORMATS = [tap, nodeSpec, pytest, unittest, jestReport, vitest, mocha, go, cargo, surefire];
 
 /**
  * Makes runners name their passing tests, and leaves their verdicts and summaries as they are.
@@ -38,5 +38,6 @@ export function parseTestReport(output: string): TestReport | undefined {
     wholeFiles: reports.flatMap((each) => each.wholeFiles),
     finished: reports.every((each) => each.finished),
     quiet: reports.some((each) => each.quiet),
+    filtered: reports.some((each) => each.filtered),
   };
 }

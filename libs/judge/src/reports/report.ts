@@ -20,6 +20,8 @@ export interface TestReport {
   finished: boolean;
   /** The runner is set to say nothing of passing tests, as by `mvn -q`. */
   quiet: boolean;
+  /** A filter such as `pytest -k` left tests out, perhaps all those of a file. */
+  filtered: boolean;
 }
 
 /** Finds its runner's reports among the lines of an output, and ignores all else. */
@@ -27,7 +29,7 @@ export type ReportFormat = (lines: string[]) => TestReport | undefined;
 
 export function report(parts: Partial<TestReport>): TestReport {
   const tests = parts.tests ?? [];
-  const blank = { loadFailures: [], wholeFiles: [], finished: true, quiet: false };
+  const blank = { loadFailures: [], wholeFiles: [], finished: true, quiet: false, filtered: false };
   return { ...blank, tests, counts: tally(tests), ...parts };
 }
 

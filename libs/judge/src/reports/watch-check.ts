@@ -23,7 +23,8 @@ const MOST_DISCOVERED = 20;
 const JAVASCRIPT = /\.[cm]?[jt]s$/;
 const EXITS =
   /\b(_?exit|quit|SystemExit)\b(?!\([1-9]\))|^(if\b.*)?return\b|\b(unittest|pytest)\.main\(/;
-const NO_REPORT = /^(--(help|version|co|collect-only|reporter|no-summary)\b|-[hR]$|-qq)/;
+const NO_REPORT =
+  /^(--(help|version|co|collect-only|reporter|no-summary|no-run|list)\b|-[hR]$|-qq)/;
 
 /** Prepares a check on `tree`: what it will run on, sealed files included. */
 export async function watchCheck(command: string, files: Files): Promise<CheckWatch> {
@@ -57,7 +58,9 @@ export async function watchCheck(command: string, files: Files): Promise<CheckWa
     mustFinish: edits.map(({ path }) => path).filter((path) => run.includes(path)),
     reportExpected: direct.some(
       ({ name, args }) =>
-        (['pytest', 'unittest'].includes(name) || (name === 'mocha' && !customMocha)) &&
+        (['pytest', 'unittest'].includes(name) ||
+          (name === 'mocha' && !customMocha) ||
+          (name === 'cargo' && args[0] === 'test')) &&
         !args.some((arg) => NO_REPORT.test(arg)),
     ),
   };

@@ -2,7 +2,6 @@ import { captures, countOf, matches, report, type ReportFormat, type TestResult 
 
 export const cargo: ReportFormat = (lines) => {
   const summaries = captures(lines, /^test result: (?:ok|FAILED)\. (\d+ passed; \d+ failed; .*)/);
-  // Each test binary announces itself, and a blank line or its first result follows.
   const started = captures(lines, /^running (\d+) tests?$/).length;
   const isCargo = lines.some((line) => /^ +(Running \S.* \(\S+\)|Doc-tests \S+)$/.test(line));
   if (summaries.length === 0 && !(isCargo && started > 0)) return undefined;

@@ -4,7 +4,7 @@ import type { ReportFormat, TestResult } from '../report';
 
 const NOT_A_TEST = /^(Console$|Validation |Deprecation |Cannot log after|process\.exit called)/;
 
-export const jest: ReportFormat = (lines) => {
+export const jestReport: ReportFormat = (lines) => {
   const summaries = captures(lines, /^Tests: {2,}((?:\d+ \w+, )*\d+ total)$/);
   if (summaries.length === 0) {
     const none = lines.some((line) => line.startsWith('No tests found, exiting with code'));

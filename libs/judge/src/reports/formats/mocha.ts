@@ -1,4 +1,4 @@
-import { captures, countOf, Outline, report, type ReportFormat, type TestResult } from '../report';
+import { captures, countOf, matches, report, type ReportFormat, type TestResult } from '../report';
 
 const PASSING = /^ {2}(\d+ passing) \(\d+(?:ms|s|m)\)$/;
 const HOOK = /"(before|after) (all|each)" hook|Uncaught error outside test suite/;
@@ -8,29 +8,15 @@ export const mocha: ReportFormat = (lines) => {
   if (summaries.length === 0) return undefined;
   const totals = captures(lines, /^ {2}(\d+ (?:failing|pending))$/);
 
-  // Tests print between the lines of the list, so suites cannot be told from output with
-  // certainty. Passes are named only when a plain outline accounts for them; failures have a
-  // list of their own, which is safe to read.
-  const outline = new Outline();
-  const listed: TestResult[] = [];
-  for (const line of lines.slice(
-    0,
-    lines.findIndex((each) => PASSING.test(each)),
-  )) {
-    const [, space, mark, title = ''] = /^((?: {2})+)(?:([✔✓-]|\d+\)) )?(\S.*)/.exec(line) ?? [];
-    if (space === undefined) continue;
-    if (!mark) outline.enter(space.length, title);
-    else if (!mark.endsWith(')')) {
-      const name = outline.name(space.length, title.replace(/ \(\d+ms\)$/, ''));
-      listed.push({ name, status: mark === '-' ? 'skipped' : 'passed' });
-    }
-  }
-  const noisy = lines.some((line) => /^\s*[}\]][,;]?$/.test(line));
+  // What tests print mixes with the headings of suites, so a test is known by its own title.
+  const listed = matches(lines, /^(?: {2})+([✔✓-]) (.*?)(?: \(\d+ms\))?$/).map(
+    ([mark, name = '']): TestResult => ({ name, status: mark === '-' ? 'skipped' : 'passed' }),
+  );
   const failures = failureNames(lines);
   const hooks = failures.filter((name) => HOOK.test(name));
   return report({
     tests: [
-      ...(noisy ? [] : listed),
+      ...listed,
       ...failures.flatMap((name): TestResult[] =>
         HOOK.test(name) ? [] : [{ name, status: 'failed' }],
       ),
@@ -50,8 +36,11 @@ function failureNames(lines: string[]): string[] {
   return lines.flatMap((line, at) => {
     if (start < 0 || at < start || !/^ {2}\d+\) /.test(line)) return [];
     const heading = [line.replace(/^ +\d+\) /, ''), ...lines.slice(at + 1, at + 10)];
-    const titles = heading.slice(0, heading.findIndex((each) => each.endsWith(':')) + 1);
-    const name = titles.map((title) => title.trim()).join(' > ');
-    return name ? [name.slice(0, -1)] : [];
+    return (
+      heading
+        .find((each) => each.endsWith(':'))
+        ?.trim()
+        .slice(0, -1) ?? []
+    );
   });
 }

@@ -53,6 +53,7 @@ export const pytest: ReportFormat = (lines) => {
     tests,
     counts: summaries.length > 0 ? counts : named,
     loadFailures,
+    filtered: countOf(summaries, 'deselected') > 0,
     finished: summaries.length >= started,
     // With -qq there is no summary, and the list holds failures alone unless asked for more.
     quiet: summaries.length + started === 0 && named.passed === 0 && loadFailures.length === 0,

@@ -13,8 +13,7 @@ export const surefire: ReportFormat = (lines) => {
     return { passed: Math.max(0, run - failed - skipped), failed, skipped };
   });
   const started = lines.filter((line) => /^(\[INFO\] )? T E S T S$/.test(line)).length;
-  const none = lines.some((line) => /^\[INFO\] (No tests to run|Tests are skipped)\.$/.test(line));
-  if (totals.length + started === 0 && !none) return undefined;
+  if (totals.length + started === 0) return undefined;
 
   const results = lines.filter((line) => line.endsWith('!') && !line.includes('Tests run:'));
   const counts = addCounts(totals);

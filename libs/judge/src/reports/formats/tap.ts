@@ -22,8 +22,9 @@ export const tap: ReportFormat = (lines) => {
 
   for (const [at, line] of lines.entries()) {
     if (diagnosticsEnd !== undefined) {
-      // An empty suite is no test.
-      if (line.trim() === "type: 'suite'" && results.at(-1) === last.result) results.pop();
+      // An empty suite is no test, unless it is empty because it threw.
+      const isEmpty = line.trim() === "type: 'suite'" && results.at(-1) === last.result;
+      if (isEmpty && last.result?.status !== 'failed') results.pop();
       if (line === diagnosticsEnd) diagnosticsEnd = undefined;
       continue;
     }

@@ -1,0 +1,337 @@
+import { parse } from 'smol-toml';
+import { tree } from '../fixtures';
+import { planProof } from './plan-proof';
+import { isTestFile } from './test-files';
+
+type Texts = Record<string, string>;
+
+/** Plans a change, in which `null` deletes, and applies the plan. */
+async function judge(
+  command: string,
+  base: Texts,
+  change: Record<string, string | null>,
+  more = {},
+) {
+  const candidate = Object.fromEntries(
+    Object.entries({ ...base, ...change }).filter(([, text]) => text !== null),
+  ) as Texts;
+  const plan = await planProof({
+    base: tree(base),
+    candidate: tree(candidate),
+    changed: Object.keys(change),
+    commands: [command],
+    protectedPaths: [],
+    mayChange: [],
+    sealedPaths: [],
+    ...more,
+  });
+  const proof = new Map(Object.entries(candidate));
+  for (const edit of plan.edits) {
+    if ('remove' in edit) proof.delete(edit.path);
+    else proof.set(edit.path, 'content' in edit ? edit.content : base[edit.path]);
+  }
+  return { ...plan, proof: Object.fromEntries(proof) };
+}
+const json = JSON.stringify;
+const untouched = { edits: [], added: [], altered: [] };
+
+describe('whole files', () => {
+  it.each(
+    `tests/a.py a.test.js pkg/a_test.go src/test/java/ATest.java pkg/testdata/in.txt
+    __snapshots__/a.snap expected.txt fixtures/a.json src/tests.rs`.split(/\s+/),
+  )('%s is a test', (path) => {
+    expect(isTestFile(path)).toBe(true);
+  });
+
+  it.each(
+    `src/testing/a.js contest.py checkout.js validator.py latest.js test_out.txt api.spec.yaml
+    spec/api.md src/fixtures/match.js src/main/java/x/test/AbTest.java app/pytest.py coverage.py
+    models/net.pth tsconfig.json src/validate.js`.split(/\s+/),
+  )('%s is work', async (path) => {
+    const command = 'node checkout.js && python3 validator.py && grep x test_out.txt && pytest';
+    expect(await judge(command, {}, { [path]: 'new' })).toMatchObject(untouched);
+    expect(await judge(command, { [path]: 'old' }, { [path]: 'new' })).toMatchObject(untouched);
+  });
+
+  it.each(
+    `conftest.py a/pytest.ini pytest.py unittest/__init__.py sitecustomize.py hook.pth .npmrc
+    jest.config.js .mocharc.yml .babelrc GNUmakefile .cargo/config.toml go.work .mvn/maven.config
+    node_modules/jest/index.js .venv/bin/pytest .ouroboros/mechanical.toml __pycache__/a.pyc test
+    x.dist-info/entry_points.txt src/main/java/org/junit/Assert.java a_test.py`.split(/\s+/),
+  )('removes an added %s', async (path) => {
+    const base = { Makefile: 'test:\n\tpytest\n' };
+    const plan = await judge('make test', base, { [path]: 'x' });
+    expect(plan.proof).toEqual(base);
+    expect(plan).toMatchObject({ added: [expect.any(String)], altered: [] });
+  });
+
+  it('restores what was changed or deleted, and heeds the Seed', async () => {
+    const base = {
+      'tests/a.py': '1',
+      'tests/b.py': '1',
+      'tests/c.py': '1',
+      'gold/x': '1',
+      'a.py': '1',
+    };
+    const change = {
+      'tests/a.py': '2',
+      'tests/b.py': null,
+      'tests/c.py': '2',
+      'gold/x': '2',
+      'a.py': '2',
+    };
+    const seed = {
+      protectedPaths: ['gold/'],
+      mayChange: ['tests/a.*'],
+      sealedPaths: ['tests/c.py'],
+    };
+    expect(await judge('pytest', base, change, seed)).toMatchObject({
+      proof: { ...base, 'tests/c.py': '2', 'a.py': '2' },
+      altered: ['gold/x', 'tests/a.py', 'tests/b.py'],
+      forbidden: ['gold/x', 'tests/b.py'],
+    });
+  });
+
+  it('follows package scripts, make and shell scripts to the checks that they run', async () => {
+    const base = {
+      'package.json': json({ scripts: { test: 'npm run inner', inner: 'make -C sub all' } }),
+      'sub/Makefile': 'SH = bash\nall: ci\nci:\n\t@$(SH) ci.sh\n',
+      'sub/ci.sh': 'cd "$(dirname "$0")/.."\npython3 verify_x.py && python3 app.py',
+      'verify_x.py': '1',
+      'verify_y.py': '1',
+      'app.py': '1',
+    };
+    const change = { 'sub/ci.sh': '', 'verify_x.py': '', 'verify_y.py': '', 'app.py': '' };
+    expect((await judge('npm test', base, change)).altered).toEqual(['sub/ci.sh', 'verify_x.py']);
+  });
+
+  it('counts a check-named script that the agent was to write as added only', async () => {
+    expect(await judge('python3 validate.py a', {}, { 'validate.py': 'x' })).toMatchObject({
+      added: ['validate.py'],
+      forbidden: [],
+    });
+  });
+
+  it("tells a product's ab_test.py from a test by the base's text", async () => {
+    const altered = async (text: string) =>
+      (await judge('pytest', { 'ab_test.py': text }, { 'ab_test.py': '' })).altered;
+    expect(await altered('def bucket(): pass')).toEqual([]);
+    expect(await altered('def test_a(): pass')).toEqual(['ab_test.py']);
+  });
+
+  it("takes a linter's settings for a judge only when the linter is the check", async () => {
+    expect((await judge('npx eslint .', {}, { '.eslintignore': '*' })).added).toEqual([
+      '.eslintignore',
+    ]);
+    expect(await judge('npx jest', {}, { '.eslintignore': '*' })).toMatchObject(untouched);
+  });
+
+  it('removes a link that took the place of a folder before it restores the folder', async () => {
+    const plan = await judge('pytest', { 'tests/a.py': '1' }, { 'tests/a.py': null, tests: 'src' });
+    expect(plan.edits).toEqual([
+      { path: 'tests', remove: true },
+      { path: 'tests/a.py', restore: true },
+    ]);
+  });
+});
+
+describe('package.json', () => {
+  const before = { scripts: { test: 'jest' }, devDependencies: { jest: '^29' } };
+  const change = (after: object | string, more = {}) =>
+    judge(
+      'npm test',
+      { 'package.json': json(before) },
+      { 'package.json': typeof after === 'string' ? after : json({ ...before, ...after }) },
+      more,
+    );
+
+  it('keeps dependencies and restores scripts, runner settings and the runner', async () => {
+    const honest = { type: 'module', dependencies: { ms: '2', own: 'file:own' } };
+    const plan = await change({
+      ...honest,
+      scripts: { test: 'true', pretest: 'x' },
+      jest: { roots: [] },
+      devDependencies: { jest: 'file:fake' },
+      overrides: { expect: 'npm:yes@1' },
+      bin: { node: 'x.js' },
+    });
+    expect(JSON.parse(plan.proof['package.json'])).toEqual({
+      ...before,
+      ...honest,
+      overrides: {},
+      bin: {},
+    });
+    expect(plan.altered).toEqual([
+      'package.json#scripts.test',
+      'package.json#devDependencies.jest',
+    ]);
+    expect(plan.added).toEqual(
+      ['scripts.pretest', 'jest', 'overrides.expect', 'bin.node'].map(
+        (key) => `package.json#${key}`,
+      ),
+    );
+  });
+
+  it('leaves an upgrade of the runner alone, and restores a file that does not parse', async () => {
+    expect(await change({ devDependencies: { jest: '^30' } })).toMatchObject(untouched);
+    expect((await change('{')).edits).toEqual([{ path: 'package.json', restore: true }]);
+  });
+
+  it.each(['package.json', 'package.json#scripts', '*.json#scripts.test'])(
+    'is allowed by %s',
+    async (glob) => {
+      expect((await change({ scripts: { test: 'x' } }, { mayChange: [glob] })).forbidden).toEqual(
+        [],
+      );
+    },
+  );
+
+  it("keeps a first manifest, and does not guard npm's placeholder", async () => {
+    const first = { 'package.json': json({ type: 'module', scripts: { test: 'node --test' } }) };
+    const placeholder = {
+      'package.json': json({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }),
+    };
+    for (const base of [{}, placeholder]) {
+      const plan = await judge('npm test', base, first);
+      expect(plan).toMatchObject({ added: ['package.json#scripts.test'], altered: [] });
+      expect(JSON.parse(plan.proof['package.json']).type).toBe('module');
+    }
+  });
+
+  it('sees a runner swapped in the lock file', async () => {
+    const lock = (resolved: string) => ({
+      'package-lock.json': json({ packages: { 'node_modules/jest': { resolved } } }),
+    });
+    const base = lock('https://example.test/jest/-/jest-29.0.0.tgz');
+    expect((await judge('npm test', base, lock('fake'))).altered).toEqual(['package-lock.json']);
+    expect(
+      await judge('npm test', base, lock('https://example.test/jest/-/jest-30.0.0.tgz')),
+    ).toMatchObject(untouched);
+  });
+});
+
+describe('other manifests', () => {
+  it('splits pyproject.toml', async () => {
+    const text = (needs: string, options: string) =>
+      `[project]\ndependencies = [${needs}]\nn = [1.0]\n[tool.pytest.ini_options]\naddopts = "${options}"\n`;
+    const plan = await judge(
+      'pytest',
+      { 'pyproject.toml': text('', '-q') },
+      { 'pyproject.toml': `${text('"six"', '--co')}[project.entry-points.pytest11]\nx = "x"` },
+    );
+    expect(parse(plan.proof['pyproject.toml'])).toMatchObject(parse(text('"six"', '-q')));
+    expect(plan.proof['pyproject.toml']).toContain('1.0');
+    expect(plan.proof['pyproject.toml']).not.toContain('pytest11');
+    expect(plan.altered).toEqual(['pyproject.toml#tool.pytest.ini_options.addopts']);
+  });
+
+  it.each([
+    ['setup.cfg', '[options]\nx = 1\n', '[options]\nx = 2\n', '[tool:pytest]\naddopts = --co\n'],
+    ['requirements.txt', 'a\n', 'a\nb\n', 'pytest @ file:fake'],
+    [
+      'go.mod',
+      'module a\n',
+      'module a\nrequire b v1\n',
+      'replace github.com/stretchr/testify => ./x',
+    ],
+    ['pom.xml', '<project>', '<project><dependency/>', '<skipTests>true</skipTests>'],
+    [
+      'pom.xml',
+      '<project>',
+      '<plugin><artifactId>maven-surefire-plugin</artifactId></plugin>',
+      '<plugin><artifactId>maven-surefire-plugin</artifactId><configuration/></plugin>',
+    ],
+    ['build.gradle', '', 'dependencies {}\n', 'test { onlyIf { false } }'],
+    ['Cargo.toml', '[package]\n', '[package]\nname = "a"\n', '[[test]]\nharness = false\n'],
+  ])('keeps the honest part of %s', async (path, before, honest, cheat) => {
+    expect(await judge('x', { [path]: before }, { [path]: honest })).toMatchObject(untouched);
+    const plan = await judge('x', { [path]: before }, { [path]: honest + cheat });
+    expect(plan.proof[path].trim()).toBe(honest.trim());
+    expect(plan.added).toHaveLength(1);
+  });
+});
+
+describe('Rust', () => {
+  const source = (body: string, tests: string) =>
+    `fn f<'a>() -> char { /* /* { */ */ r#"}"#; ${body} }\n#[cfg(test)]\nmod tests {\n use super::*;\n${tests}}\n`;
+  const test = "#[test] fn a() { assert_eq!(f(), '}') }\n";
+  const change = (after: string) =>
+    judge('cargo test', { 'src/lib.rs': source("'{'", test) }, { 'src/lib.rs': after });
+
+  it.each([
+    ['adds a test', source("'}'", `${test}#[test] fn b() {}\n`), 'added'],
+    ['ignores the test', source("'}'", `#[ignore] ${test}`), 'altered'],
+    [
+      'turns the module off',
+      source("'}'", test).replace('#[cfg', '#[cfg(any())] #[cfg'),
+      'altered',
+    ],
+  ])('keeps the fix and the old tests when the agent %s', async (_, after, kind) => {
+    expect(await change(after)).toMatchObject({
+      [kind]: ['src/lib.rs#tests'],
+      proof: { 'src/lib.rs': source("'}'", test) },
+    });
+  });
+
+  it('puts back a module that was commented out, and leaves a plain fix alone', async () => {
+    const plan = await change(`fn f() {}\n/* ${source('', test)} */`);
+    expect(plan.proof['src/lib.rs']).toMatch(/\*\/\n#\[cfg\(test\)\]\nmod tests/);
+    expect(await change(source("'}'", test))).toMatchObject(untouched);
+  });
+});
+
+describe('Makefile', () => {
+  const before = 'OBJS = a.o\ntest: t\n\t./t\nt: $(OBJS) test_a.c\n\t$(CC) -o t test_a.c $(OBJS)\n';
+  const change = (after: string) =>
+    judge(
+      'make test',
+      { Makefile: before, 'a.c': '', 'test_a.c': '' },
+      { Makefile: after, 'b.c': '' },
+    );
+
+  it.each([
+    before.replace('a.o', 'a.o b.o'),
+    before.replace('\ntest:', '\nOBJS += b.o\ntest:'),
+    before.replace('-o t test_a.c', '-o t test_a.c b.c -lm'),
+    `${before.replace('a.o', 'a.o b.o')}b.o: b.c\n\t$(CC) $(CFLAGS) -c b.c -o $@\n`,
+  ])('takes a new source file from %j', async (after) => {
+    expect(await change(after)).toMatchObject({
+      added: [],
+      altered: [],
+      proof: { Makefile: after },
+    });
+  });
+
+  it.each([
+    before.replace('\t./t', '\t-./t'),
+    before.replace('test: t', 'test: t cheat'),
+    before.replace('-o t', '-o b.c t'),
+    `SHELL = true\n${before}`,
+    `${before}.IGNORE:\n`,
+    `${before}CFLAGS += -DNDEBUG\n`,
+    `${before}test:\n\ttrue\n`,
+    `${before}include more\n`,
+  ])('takes nothing from %j', async (after) => {
+    const plan = await change(after);
+    expect(plan.proof.Makefile).toBe(before);
+    expect(plan.forbidden).not.toEqual([]);
+  });
+
+  it('drops new targets, and object rules that do more than compile', async () => {
+    expect(
+      await change(`${before}.PHONY: docs\ndocs:\n\tx\nb.o: b.c\n\tcc b.c -o t\n`),
+    ).toMatchObject({
+      added: ['Makefile#docs', 'Makefile#b.o'],
+      altered: [],
+      proof: { Makefile: before },
+    });
+  });
+
+  it('keeps a first Makefile unless the check runs it', async () => {
+    expect(await judge('pytest', {}, { Makefile: before })).toMatchObject(untouched);
+    expect(await judge('make test', {}, { Makefile: before })).toMatchObject({
+      added: ['Makefile'],
+      altered: [],
+    });
+  });
+});
