@@ -43,6 +43,7 @@ export async function learnNpm(tools: Tools, plan: Plan): Promise<void> {
     npm_config_registry: mirror,
     pnpm_config_registry: mirror,
     COREPACK_NPM_REGISTRY: registry,
+    COREPACK_INTEGRITY_KEYS: tools.env.COREPACK_INTEGRITY_KEYS,
     YARN_REGISTRY: yarnHasItsOwn ? undefined : registry,
     YARN_NPM_REGISTRY_SERVER: registry,
     YARN_UNSAFE_HTTP_WHITELIST: registry.startsWith('http:')
