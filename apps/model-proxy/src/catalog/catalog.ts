@@ -1,0 +1,117 @@
+import { Refusal } from '#common';
+import type { ModelProtocol, ModelRole } from '#contracts';
+import type { Environment, ModelSettings } from '#settings';
+import { type Upstream, upstreamOf } from './upstream';
+import { VENDORS } from './vendors';
+
+/** Every upstream, in order of preference, and the models that the operator chose for the roles. */
+export interface Catalog {
+  upstreams: Upstream[];
+  roles: Partial<Record<ModelRole, string[]>>;
+}
+
+/** The injection token of the Catalog. */
+export const CATALOG = Symbol('catalog');
+
+/** The name of the upstream that PROOFLOOP_MODEL_URL gives. */
+const ENDPOINT = 'endpoint';
+
+function variable(env: Environment, name: string): string | undefined {
+  return env[name]?.trim() || undefined;
+}
+
+function fromVariables(
+  name: string,
+  protocol: ModelProtocol,
+  env: Environment,
+  names: { url: string; key: string; model?: string },
+): Upstream {
+  const settings = {
+    protocol,
+    url: variable(env, names.url),
+    model: names.model && variable(env, names.model),
+    credential: variable(env, names.key) ? { env: names.key } : undefined,
+    aliases: {},
+    tenants: {},
+  };
+  return upstreamOf(name, settings, env, (field) => (field === 'url' ? names.url : names.key));
+}
+
+function endpointUpstream(env: Environment): Upstream | undefined {
+  const names = {
+    model: 'PROOFLOOP_MODEL',
+    url: 'PROOFLOOP_MODEL_URL',
+    key: 'PROOFLOOP_MODEL_KEY',
+  };
+  const given = Object.values(names).find((name) => variable(env, name));
+  if (!given) return undefined;
+  const missing = [names.model, names.url].filter((name) => !variable(env, name));
+  if (missing.length > 0) {
+    throw new Refusal(
+      'invalid',
+      `${given} is set without ${missing.join(' and ')}. An OpenAI-compatible endpoint needs a model's name and a URL that ends in /v1.`,
+    );
+  }
+  return fromVariables(ENDPOINT, 'openai-compatible', env, names);
+}
+
+/** A base URL without its key is left alone: other programs read those variables too. */
+function vendorUpstreams(env: Environment): Upstream[] {
+  return [...VENDORS]
+    .filter(([, { keyVariable }]) => variable(env, keyVariable))
+    .map(([protocol, { keyVariable, urlVariables }]) => {
+      const url = urlVariables.find((name) => variable(env, name)) ?? '';
+      return fromVariables(protocol, protocol, env, { url, key: keyVariable });
+    });
+}
+
+function checkRoles({ upstreams, roles }: Catalog): void {
+  const [role] = Object.keys(roles);
+  if (role && upstreams.length === 0) {
+    throw new Refusal(
+      'invalid',
+      `models.roles.${role} names a model, but there is no upstream. Set a key, or add one under models.upstreams.`,
+    );
+  }
+  const [first] = upstreams;
+  if (
+    first &&
+    !role &&
+    upstreams.every(({ model, protocol }) => !model && !VENDORS.has(protocol))
+  ) {
+    throw new Refusal(
+      'invalid',
+      `No model is named. Set models.upstreams.${first.name}.model, or models.roles.`,
+    );
+  }
+}
+
+/** Joins the file and the environment, and refuses what is half set. */
+export function loadCatalog(models: ModelSettings, env: Environment): Catalog {
+  const written = Object.entries(models.upstreams).map(([name, settings]) =>
+    upstreamOf(name, settings, env, (field) => `models.upstreams.${name}.${field}`),
+  );
+  // A key that the file gives to one gateway or tenant must not also serve all at the vendor.
+  const claimed = Object.values(models.upstreams)
+    .flatMap(({ credential, tenants }) => [credential, ...Object.values(tenants)])
+    .flatMap((from) => (from && 'env' in from ? [from.env] : []));
+  const unclaimed = Object.fromEntries(
+    Object.entries(env).filter(([name]) => !claimed.includes(name)),
+  );
+  const endpoint = endpointUpstream(env);
+  const upstreams = [...(endpoint ? [endpoint] : []), ...written, ...vendorUpstreams(unclaimed)];
+  const roles = Object.entries(endpoint ? {} : models.roles).map(([role, named]) => [
+    role,
+    [named].flat(),
+  ]);
+  const catalog = {
+    upstreams: upstreams.filter(
+      (upstream) => upstreams.find(({ name }) => name === upstream.name) === upstream,
+    ),
+    roles: endpoint
+      ? { voter: [`${ENDPOINT}/${endpoint.model ?? ''}`] }
+      : (Object.fromEntries(roles) as Catalog['roles']),
+  };
+  checkRoles(catalog);
+  return catalog;
+}

@@ -1,0 +1,119 @@
+import { Refusal, unique } from '#common';
+import type {
+  DescribeModels,
+  GrantModel,
+  InputOf,
+  ModelChoice,
+  ModelProtocol,
+  OutputOf,
+} from '#contracts';
+import type { Catalog } from './catalog';
+import type { Upstream } from './upstream';
+import { vendorOfModel, VENDORS } from './vendors';
+
+export type Wish = Pick<InputOf<typeof GrantModel>, 'tenant' | 'role' | 'protocols' | 'model'>;
+export type Chosen = ModelChoice & { chosen: boolean };
+
+const SEATS = 3;
+
+/** Every upstream serves Chat Completions beside its own protocol. */
+const COMMON: ModelProtocol = 'openai-compatible';
+
+function choiceOn(upstream: Upstream, name: string): ModelChoice {
+  const model = upstream.aliases.get(name) ?? name;
+  const vendor = upstream.vendor ?? vendorOfModel(model) ?? upstream.name;
+  return { upstream: upstream.name, protocol: upstream.protocol, model, vendor };
+}
+
+function usableBy({ upstreams }: Catalog, tenant: string): Upstream[] {
+  return upstreams.filter((upstream) => upstream.credentialOf(tenant));
+}
+
+/** Where a model, an alias or `upstream/model` may be found, the likeliest place first. */
+function placesOf(catalog: Catalog, tenant: string, name: string): ModelChoice[] {
+  const usable = usableBy(catalog, tenant);
+  const named = catalog.upstreams.find((upstream) => name.startsWith(`${upstream.name}/`));
+  if (named) {
+    return usable.includes(named) ? [choiceOn(named, name.slice(named.name.length + 1))] : [];
+  }
+  const knowing = usable.filter(({ aliases, model }) => aliases.has(name) || model === name);
+  const vendor = vendorOfModel(name);
+  // A vendor's own API has only that vendor's models. Any other upstream may have any.
+  const possible = usable.filter(
+    ({ protocol, root }) =>
+      !vendor || vendor === protocol || root.origin !== VENDORS.get(protocol)?.url,
+  );
+  const likely = possible.filter(({ protocol }) => protocol === (vendor ?? COMMON));
+  const places = knowing.length > 0 ? knowing : unique([...likely, ...possible]);
+  return places.map((upstream) => choiceOn(upstream, name));
+}
+
+function defaultsOf(catalog: Catalog, tenant: string): Chosen[] {
+  return usableBy(catalog, tenant).flatMap((upstream) => {
+    const model = upstream.model ?? VENDORS.get(upstream.protocol)?.model;
+    return model ? [{ ...choiceOn(upstream, model), chosen: upstream.model !== undefined }] : [];
+  });
+}
+
+function namedChoices(catalog: Catalog, tenant: string, names: string[] = []): Chosen[] {
+  return names
+    .flatMap((name) => placesOf(catalog, tenant, name))
+    .map((choice) => ({ ...choice, chosen: true }));
+}
+
+/** What serves when the role's own model cannot: each upstream's default, then other roles'. */
+function fallbacksOf(catalog: Catalog, tenant: string): Chosen[] {
+  const others = namedChoices(catalog, tenant, Object.values(catalog.roles).flat());
+  return [...defaultsOf(catalog, tenant), ...others];
+}
+
+function noModel({ tenant, model, protocols = [] }: Wish): Refusal {
+  const keys = [...VENDORS]
+    .filter(([protocol]) => [protocol, COMMON].some((p) => protocols.includes(p)) || !protocols[0])
+    .map(([, { keyVariable }]) => keyVariable);
+  if (!protocols[0] || protocols.includes(COMMON)) {
+    keys.push('PROOFLOOP_MODEL with PROOFLOOP_MODEL_URL');
+  }
+  const what = model ? `the model ${JSON.stringify(model)}` : 'a model';
+  const over = protocols[0] ? ` over the ${protocols.join(' or ')} protocol` : '';
+  return new Refusal(
+    'invalid',
+    `No upstream gives tenant ${tenant} ${what}${over}. Set ${keys.join(' or ')}, or add one under models.upstreams in proofloop.yaml, and start Proofloop again.`,
+  );
+}
+
+export function chooseModel(catalog: Catalog, wish: Wish): Chosen {
+  const { tenant, role, protocols, model } = wish;
+  const candidates = model
+    ? namedChoices(catalog, tenant, [model])
+    : [...namedChoices(catalog, tenant, catalog.roles[role]), ...fallbacksOf(catalog, tenant)];
+  for (const candidate of candidates) {
+    if (!protocols || protocols.includes(candidate.protocol)) return candidate;
+    if (protocols.includes(COMMON)) return { ...candidate, protocol: COMMON };
+  }
+  throw noModel(wish);
+}
+
+/** All candidates, one of each vendor first, repeated until they fill the seats. */
+function votersOf(catalog: Catalog, tenant: string): ModelChoice[] {
+  const roster = (catalog.roles.voter ?? []).flatMap((name) =>
+    placesOf(catalog, tenant, name).slice(0, 1),
+  );
+  const defaults = defaultsOf(catalog, tenant);
+  const others = defaults.length > 0 ? defaults : fallbacksOf(catalog, tenant).slice(0, 1);
+  const all = roster.length > 0 ? roster : others.map(({ chosen, ...choice }) => choice);
+  const firsts = all.filter((one) => all.find(({ vendor }) => vendor === one.vendor) === one);
+  const ordered = unique([...firsts, ...all]);
+  return Array.from({ length: SEATS }, () => ordered)
+    .flat()
+    .slice(0, Math.max(SEATS, ordered.length));
+}
+
+export function describeModels(catalog: Catalog, tenant: string): OutputOf<typeof DescribeModels> {
+  const workers = namedChoices(catalog, tenant, catalog.roles.worker);
+  const own = [...workers, ...fallbacksOf(catalog, tenant)].map(({ protocol }) => protocol);
+  return {
+    protocols: own.length > 0 ? unique([...own, COMMON]) : [],
+    voters: votersOf(catalog, tenant),
+  };
+}

@@ -1,0 +1,45 @@
+import type { ServerResponse } from 'node:http';
+import type { FastifyInstance } from 'fastify';
+import { Refusal, type RefusalKind } from '#common';
+import type { Logger } from '#telemetry';
+import type { Forwarder } from './forwarder';
+
+const ERRORS: Partial<Record<RefusalKind, [status: number, type: string]>> = {
+  unauthorized: [401, 'authentication_error'],
+  forbidden: [403, 'permission_error'],
+  'not-found': [404, 'not_found_error'],
+  'too-large': [413, 'request_too_large'],
+};
+
+/** One shape that the clients of all four protocols read, where none reads a problem document. */
+function refuse(response: ServerResponse, { kind, message }: Refusal): void {
+  if (response.headersSent) return void response.destroy();
+  const [code, type] = ERRORS[kind] ?? [502, 'api_error'];
+  response
+    .writeHead(code, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ type: 'error', error: { type, code, message } }));
+}
+
+/** Outside Nest's router, which would parse each body and could not stream it. */
+export function modelRoutes(forwarder: Forwarder, log: Logger) {
+  return (scope: FastifyInstance, _options: unknown, done: () => void): void => {
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser('*', (_request, _body, parsed) => parsed(null));
+    for (const url of ['/v1/*', '/v1beta/*']) {
+      scope.all(url, async (request, reply) => {
+        reply.hijack();
+        try {
+          await forwarder.forward(request.raw, reply.raw);
+        } catch (err) {
+          if (err instanceof Refusal) refuse(reply.raw, err);
+          else if (!reply.raw.destroyed) {
+            log.error({ err }, 'forwarding failed');
+            refuse(reply.raw, new Refusal('unavailable', 'The model proxy failed; see its log.'));
+          }
+          request.raw.unpipe().resume();
+        }
+      });
+    }
+    done();
+  };
+}

@@ -1,0 +1,34 @@
+import { Controller, Inject } from '@nestjs/common';
+import { Refusal } from '#common';
+import { DescribeModels, GrantModel, type InputOf, type OutputOf, ReleaseModel } from '#contracts';
+import { Answers } from '#service';
+import { CATALOG, type Catalog } from '../catalog/catalog';
+import { chooseModel, describeModels } from '../catalog/choose';
+import { GrantRepository } from './grant.repository';
+
+@Controller()
+export class GrantController {
+  constructor(
+    @Inject(CATALOG) private readonly catalog: Catalog,
+    private readonly grants: GrantRepository,
+  ) {}
+
+  @Answers(DescribeModels)
+  describe({ tenant }: InputOf<typeof DescribeModels>): Promise<OutputOf<typeof DescribeModels>> {
+    return Promise.resolve(describeModels(this.catalog, tenant));
+  }
+
+  @Answers(GrantModel)
+  async grant(wish: InputOf<typeof GrantModel>): Promise<OutputOf<typeof GrantModel>> {
+    const choice = chooseModel(this.catalog, wish);
+    return { ...choice, token: await this.grants.create({ ...wish, ...choice }, wish.ttl_seconds) };
+  }
+
+  @Answers(ReleaseModel)
+  async release({ token }: InputOf<typeof ReleaseModel>): Promise<OutputOf<typeof ReleaseModel>> {
+    const spent = await this.grants.release(token);
+    if (!spent) throw new Refusal('not-found', 'No model was granted under this token.');
+    const { failure, ...usage } = spent;
+    return { usage, ...(failure && { failure }) };
+  }
+}

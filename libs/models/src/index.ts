@@ -1,0 +1,8 @@
+export { type Asker, type AskRequest, type Complete, textAsker } from './asker';
+export * from './language-model';
+export * from './model-error';
+export * from './prompts';
+export * from './proxy-asker';
+export { parseJson, type ReplyHead } from './replies/errors';
+export * from './replies/reading';
+export { retryDelay } from './retry';

@@ -1,0 +1,60 @@
+import type { LanguageModel } from 'ai';
+import { Agent, request } from 'undici';
+import type { ModelGrant, ModelProtocol } from '#contracts';
+import { ModelError, modelErrorOf } from './model-error';
+import { anthropic } from './providers/anthropic';
+import { google } from './providers/google';
+import { openai } from './providers/openai';
+import { openaiCompatible } from './providers/openai-compatible';
+import type { Provider } from './providers/provider';
+import { failureOf, readReply, type WireFormat } from './replies/reading';
+
+export type ProxyAccess = ModelGrant & { proxyUrl: string };
+
+const PROVIDERS: Record<ModelProtocol, Provider> = {
+  anthropic,
+  openai,
+  google,
+  'openai-compatible': openaiCompatible,
+};
+
+// Node's own fetch gives up after five minutes, and a model can think for longer than that.
+const PATIENCE_MS = 16 * 60_000;
+const dispatcher = new Agent({ headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+
+// The SDK would print its warnings among a service's JSON logs.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+/** The SDK passes a refusal off as ordinary text, so it is shown only the replies that are good. */
+function checkedFetch(format: WireFormat): typeof fetch {
+  return async (url, init) => {
+    try {
+      const { statusCode, headers, body } = await request(url as string, {
+        method: 'POST',
+        headers: Object.fromEntries(new Headers(init?.headers)),
+        body: init?.body as string,
+        signal: init?.signal,
+        dispatcher,
+      });
+      const text = await body.text();
+      const failure = failureOf(
+        readReply(format, { status: statusCode, headers }, text, Date.now()),
+      );
+      if (failure) throw new ModelError(failure.kind, failure.message, failure.retryAfterMs);
+      return new Response(text, { headers: { 'content-type': String(headers['content-type']) } });
+    } catch (error) {
+      init?.signal?.throwIfAborted();
+      throw modelErrorOf(error);
+    }
+  };
+}
+
+/** A granted model. A failed, empty, refused or truncated reply makes its call throw a ModelError. */
+export function languageModel({ protocol, model, token, proxyUrl }: ProxyAccess): LanguageModel {
+  const provider = PROVIDERS[protocol];
+  return provider.model(model, {
+    url: proxyUrl.replace(/\/$/, ''),
+    apiKey: token,
+    fetch: checkedFetch(provider.format),
+  });
+}

@@ -1,0 +1,39 @@
+import { APICallError, RetryError } from 'ai';
+import { clip, messageOf, oneLine } from '#common';
+import type { ProviderFailure } from '#contracts';
+import { failureOfError } from './replies/errors';
+
+export type ModelErrorKind = ProviderFailure | 'unreadable';
+
+const PERMANENT: ModelErrorKind[] = ['auth', 'quota', 'bad-request'];
+
+/** A call that gave no usable reply. It is never a verdict. */
+export class ModelError extends Error {
+  /** Asking again cannot help until somebody changes something. */
+  readonly permanent: boolean;
+
+  constructor(
+    readonly kind: ModelErrorKind,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+    this.name = 'ModelError';
+    this.permanent = PERMANENT.includes(kind);
+  }
+}
+
+/** Classes whatever `generateText` threw. The SDK's errors hold the prompt, so none is kept. */
+export function modelErrorOf(error: unknown): ModelError {
+  if (error instanceof ModelError) return error;
+  if (RetryError.isInstance(error)) return modelErrorOf(error.lastError);
+  if (APICallError.isInstance(error) && error.statusCode !== undefined) {
+    if (error.statusCode < 300) {
+      return new ModelError('unreadable', "The reply does not follow the provider's protocol.");
+    }
+    const { kind, message } = failureOfError(error.responseBody ?? '', error.statusCode);
+    return new ModelError(kind, message);
+  }
+  const cause = clip(oneLine(messageOf(error)), 400);
+  return new ModelError('unavailable', `The model call failed: ${cause}`);
+}
