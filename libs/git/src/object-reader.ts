@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { Git } from './git';
 
 export interface GitObject {
@@ -41,7 +41,6 @@ export class ObjectReader {
     this.child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
     this.child.on('error', (error) => this.fail(error));
     this.child.on('close', () => this.fail(new Error(`git cat-file ended early. ${complaint}`)));
-    for (const pipe of [this.child.stdin, this.child.stderr]) (pipe as Socket).unref();
   }
 
   ask(question: Question, oid: string): Promise<GitObject | undefined> {
@@ -80,7 +79,7 @@ export class ObjectReader {
 
   private keepAlive(how: 'ref' | 'unref'): void {
     this.child[how]();
-    (this.child.stdout as Socket)[how]();
+    for (const pipe of this.child.stdio) if (pipe instanceof Socket) pipe[how]();
   }
 
   private fail(error: Error): void {

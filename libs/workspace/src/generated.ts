@@ -1,29 +1,25 @@
-/** Names under which package managers keep other people's code. */
+/** Where package managers keep other people's code. A star stands for the start of a name. */
 const PACKAGES = [
   'node_modules',
   '.venv',
-  '.pnpm-store',
   '*.egg-info',
+  '.pnpm-store',
   '.pnp.cjs',
   '.pnp.loader.mjs',
+  '.yarn/cache',
+  '.yarn/unplugged',
+  '.yarn/install-state.gz',
 ];
 const CACHES = ['__pycache__', '*.pyc', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.tox'];
-const YARN_STATE = /(^|\/)\.yarn\/(cache|unplugged|install-state\.gz)$/;
 
-function isNamed(path: string, patterns: string[]): boolean {
-  const name = path.slice(path.lastIndexOf('/') + 1);
-  return patterns.some((each) =>
-    each.startsWith('*') ? name.endsWith(each.slice(1)) : name === each,
-  );
+function matcher(names: string[]): (path: string) => boolean {
+  const choices = names.map((name) => name.replaceAll('.', '\\.').replace('*', '[^/]*'));
+  const pattern = new RegExp(`(^|/)(${choices.join('|')})$`);
+  return (path) => pattern.test(path);
 }
 
-export function isPackages(path: string): boolean {
-  return isNamed(path, PACKAGES) || YARN_STATE.test(path);
-}
-
-export function isCache(path: string): boolean {
-  return isNamed(path, CACHES);
-}
+export const isPackages = matcher(PACKAGES);
+export const isCache = matcher(CACHES);
 
 export const EXCLUDE_FILE = '.git/info/exclude';
 

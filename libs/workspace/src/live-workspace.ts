@@ -16,7 +16,7 @@ import {
 import { Area, type Probe, writableOf } from './area';
 import type { Source } from './checkouts';
 import { at, layFile, unlock } from './files';
-import { withTools } from './setup/tools';
+import { type Tools, withTools } from './setup/tools';
 import { findEdits } from './snapshot';
 import type { Workspace } from './workspace';
 
@@ -28,7 +28,7 @@ export interface Parts {
   wholeTree: TreeId;
   skipped: ReadonlySet<string>;
   environmentId: string;
-  env: Record<string, string>;
+  tools?: Tools;
   signal: AbortSignal;
   remove: () => Promise<void>;
 }
@@ -123,8 +123,8 @@ export class LiveWorkspace implements Workspace {
   private prepare(command: Command): Command {
     this.touched = true;
     const signals = [this.ended.signal, this.parts.signal, command.signal ?? []].flat();
-    const env = { ...this.parts.env, ...command.env };
-    return withTools({ ...command, env, signal: AbortSignal.any(signals) }, this.places());
+    const signal = AbortSignal.any(signals);
+    return withTools({ ...command, signal }, this.places(), this.parts.tools);
   }
 
   private area(name: keyof Folders): Area {

@@ -115,7 +115,7 @@ export class Workbench {
         wholeTree: spec.tree,
         skipped: new Set([...hidden, ...(dependencies?.produced ?? [])]),
         environmentId: digest(sandbox.toolchainId, dependencies?.id),
-        env: dependencies?.env ?? {},
+        tools: dependencies?.tools,
         signal,
         remove: () => site.remove().finally(forget),
       });

@@ -6,15 +6,17 @@ import { writableOf } from '../area';
 import type { Source } from '../checkouts';
 import { at, child, clearWay, inspect, layFile, namesIn, unlock, walk } from '../files';
 import { EXCLUDE_FILE, excludeRules, isCache, isPackages } from '../generated';
-import { isManifest, LOCK_FILE, type Plan } from './plan';
+import { isManifest, LOCK_FILE } from './manifests';
+import type { Plan } from './plan';
 import type { Mentions } from './relocate';
+import type { Tools } from './tools';
 
 /** What one run of setup left, as two layers. */
 export interface Dependencies {
   id: string;
   files: string;
   home: string;
-  env: Record<string, string>;
+  tools: Tools;
   /** The tree that setup ran on. */
   tree: TreeId;
   /** Whether it holds third-party packages only, and so serves other trees too. */
@@ -30,7 +32,7 @@ type Harvest = Pick<Dependencies, 'files' | 'home' | 'shareable' | 'roots' | 'pr
 
 /** Where package managers keep downloads and their own state. Programs they build go elsewhere. */
 const HOME_PACKAGES =
-  /^(\.(npm|cache|config|yarn|rustup|node-gyp|bun|gem|bundle|composer|pnpm-store)\/|\.cargo\/(?!bin\/)|go\/pkg\/|\.local\/(share|state|bin|lib\/python)|Library\/)/;
+  /^(\.(npm|cache|config|yarn|rustup|node-gyp|bun|gem|bundle|composer|pnpm-store)\/|\.cargo\/(?!bin\/)|go\/pkg\/|\.local\/|Library\/)/;
 const MAX_COMPARED_BYTES = 1024 * 1024;
 
 /** Moves what setup added into `dir`. What it did to the tree's own files is left behind. */

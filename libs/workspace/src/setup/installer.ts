@@ -88,28 +88,25 @@ export class Installer {
     try {
       const folders = await site.build(source);
       if (earlier) await copyDownloads(earlier.home, writableOf(folders.home));
+      const places = sandbox.places(folders);
       const command = {
         argv: ['bash', '--norc', '-c', plan.script],
         network: { registries: true },
         timeoutMs: this.settings.setup_timeout_seconds * 1000,
         signal,
       };
-      const result = await runCommand(
-        sandbox,
-        folders,
-        withTools(command, sandbox.places(folders)),
-      );
+      const result = await runCommand(sandbox, folders, withTools(command, places));
       if (result.code !== 0 || result.stopped) {
         const failure = new SetupFailure(plan.command, result);
         this.failedOn.set(failure, source.tree);
         throw failure;
       }
       const layers = await harvest(source, plan, folders, dir);
-      const moves = sandbox.places(folders).workspace.includes(site.id);
+      const moves = places.workspace.includes(site.id);
       return {
         ...layers,
         id: key,
-        env: plan.env,
+        tools: plan.tools,
         tree: source.tree,
         mentions: moves ? await findMentions(dir, site.id) : { id: site.id, files: [] },
       };

@@ -19,13 +19,16 @@ export function nodeRecipe({ paths, text }: Project): Recipe | undefined {
   if (parsed !== undefined && !wanted && !paths.includes('pnpm-workspace.yaml')) return undefined;
 
   const [, named, version] =
-    /^(npm|pnpm|yarn)@(\d+\.\d+\.\d+)/.exec(String(manifest.packageManager)) ?? [];
+    /^(npm|pnpm|yarn)@(\d+\.\d+\.\d+)/.exec(textOf(manifest.packageManager)) ?? [];
   const has = (...names: string[]): boolean => names.some((name) => paths.includes(name));
   const npmLock = has('package-lock.json', 'npm-shrinkwrap.json');
   if (named ? named === 'pnpm' : has('pnpm-lock.yaml', 'pnpm-workspace.yaml')) {
     const format = /^lockfileVersion: '?(\d+)/m.exec(text('pnpm-lock.yaml') ?? '')?.[1];
     const release = version ?? { '5': '7', '6': '8' }[format ?? ''] ?? '10';
-    return { steps: [obtain('pnpm', `pnpm@${release}`), 'pnpm install --no-frozen-lockfile'] };
+    return {
+      prepare: obtain('pnpm', `pnpm@${release}`),
+      steps: ['pnpm install --no-frozen-lockfile'],
+    };
   }
   if (named ? named === 'yarn' : has('yarn.lock') && !npmLock) {
     const modern = version
@@ -33,10 +36,11 @@ export function nodeRecipe({ paths, text }: Project): Recipe | undefined {
       : /^__metadata:/m.test(text('yarn.lock') ?? '');
     const release = modern ? `@yarnpkg/cli-dist@${version ?? '4'}` : `yarn@${version ?? '1'}`;
     return {
-      steps: [obtain('yarn', release), 'YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install'],
+      prepare: obtain('yarn', release),
+      steps: ['YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install'],
     };
   }
-  return { steps: [need('npm'), `npm install${npmLock ? '' : ' --no-package-lock'}`] };
+  return { prepare: need('npm'), steps: [`npm install${npmLock ? '' : ' --no-package-lock'}`] };
 }
 
 /** Into the private home, where checks that call the manager find it too. */
@@ -50,6 +54,10 @@ export function hasInstallScript(packageJson: string): boolean {
   const scripts = table(parseManifest(packageJson, 'json'), 'scripts');
   return INSTALL_SCRIPTS.some(
     (name) =>
-      name in scripts && !/^(husky( install)?|npx only-allow \w+)$/.test(String(scripts[name])),
+      name in scripts && !/^(husky( install)?|npx only-allow \w+)$/.test(textOf(scripts[name])),
   );
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
 }

@@ -10,8 +10,12 @@ export interface Project {
 
 /** Shell commands that install one ecosystem's dependencies, and what later commands then need. */
 export interface Recipe {
+  /** Makes sure of the package manager. It is left out of what the user is shown. */
+  prepare: string;
   steps: string[];
   env?: Record<string, string>;
+  /** Folders of programs. */
+  path?: string[];
 }
 
 /** A step that fails with a clear message when a program is not installed. */

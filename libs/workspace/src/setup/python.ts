@@ -22,7 +22,9 @@ export function pythonRecipe(project: Project): Recipe | undefined {
     const pytest = usesPytest(project, true) ? ['uv pip install pytest'] : [];
     // `uv run` would otherwise try to install again, where there is no network.
     return {
-      steps: [need('uv'), ['uv sync', ...flags].join(' '), ...pytest],
+      prepare: need('uv'),
+      path: ['.venv/bin'],
+      steps: [['uv sync', ...flags].join(' '), ...pytest],
       env: { UV_NO_SYNC: '1' },
     };
   }
@@ -39,9 +41,15 @@ export function pythonRecipe(project: Project): Recipe | undefined {
     ...(usesPytest(project, steps.length > 0) ? ['pytest'] : []),
   ];
   if (tools.length > 0) steps.push(`${PIP} -- ${quote(tools)}`);
-  return steps.length > 0
-    ? { steps: [need('python3'), 'python3 -m venv .venv', ...steps] }
-    : undefined;
+  if (steps.length === 0) return undefined;
+  // A sealed check may call the machine's pytest, which would not see the virtualenv's packages.
+  if (!tools.includes('pytest'))
+    steps.push(`{ command -v pytest >/dev/null && ${PIP} pytest || true; }`);
+  return {
+    prepare: need('python3'),
+    steps: ['python3 -m venv .venv', ...steps],
+    path: ['.venv/bin'],
+  };
 }
 
 function projectSteps({ paths, text }: Project, pyproject: unknown, extras: string[]): string[] {
@@ -96,8 +104,18 @@ export function virtualenvFor(command: string): string | undefined {
   if (/venv|virtualenv|poetry|pipenv|conda|--user\b|\buv sync\b/.test(command)) return undefined;
   return [
     need('python3'),
-    'python3 -m venv --system-site-packages .venv',
-    `{ ! command -v pytest >/dev/null || { printf '#!/bin/sh\\nexec "\${0%%/*}/python" -m pytest "$@"\\n' >.venv/bin/pytest && chmod +x .venv/bin/pytest; }; }`,
-    'hash -r',
+    'python3 -m venv --system-site-packages --without-pip .venv',
+    `{ ${borrow('pip')} && cp .venv/bin/pip .venv/bin/pip3 || .venv/bin/python -m ensurepip --default-pip; }`,
+    `{ ${borrow('pytest')} || true; }`,
+  ].join(' && ');
+}
+
+/** Gives the virtualenv a program that runs the machine's module. It fails if there is none. */
+function borrow(module: string): string {
+  const program = `.venv/bin/${module}`;
+  return [
+    `.venv/bin/python -c 'import importlib.util as u, sys; sys.exit(not u.find_spec("${module}"))'`,
+    `printf '%s\\n' '#!/bin/sh' 'exec "\${0%/*}/python" -m ${module} "$@"' >${program}`,
+    `chmod +x ${program}`,
   ].join(' && ');
 }

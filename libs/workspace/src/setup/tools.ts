@@ -1,12 +1,21 @@
+import { unique } from '#common';
 import type { Command, Places } from '#sandbox';
 
-/** Puts the project's own tools first on PATH. */
-export function withTools(command: Command, { workspace }: Places): Command {
+/** What commands need to use the installed dependencies. */
+export interface Tools {
+  env: Record<string, string>;
+  /** Folders of programs, relative to the workspace. */
+  path: string[];
+}
+
+/** Puts the project's own programs first on PATH. */
+export function withTools(command: Command, { workspace }: Places, tools?: Tools): Command {
+  const folders = unique(['.venv/bin', 'node_modules/.bin', ...(tools?.path ?? [])]);
   // Without this, cargo waits for a registry that it cannot reach instead of using its cache.
   const offline = command.network?.registries ? undefined : { CARGO_NET_OFFLINE: 'true' };
   return {
     ...command,
-    path: [`${workspace}/.venv/bin`, `${workspace}/node_modules/.bin`, ...(command.path ?? [])],
-    env: { ...offline, ...command.env },
+    path: [...folders.map((folder) => `${workspace}/${folder}`), ...(command.path ?? [])],
+    env: { ...offline, ...tools?.env, ...command.env },
   };
 }
