@@ -1,13 +1,11 @@
 export type { Context, Env } from './context';
+export * from './deferred';
 export { openLog } from './files';
 export * from './home';
 export { holderOf, withLock } from './lock';
 export { isPortFree } from './ports';
 export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes';
 export type { ProgramName } from './programs/catalog';
-export { ensurePrograms, programStatus } from './programs/ensure';
-export { onPath } from './programs/find';
-export { requireGit } from './programs/git';
-export { postgresMajorOf } from './servers/postgres';
-export { blobStoreOf, type Servers, startServers } from './servers/start';
-export { endOrphans } from './servers/supervisor';
+export { onPath } from './programs/path';
+export type { Servers } from './servers/start';
+export { blobStoreOf, postgresMajorOf } from './storage';

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execute } from '../execute';
-import { binFolders, isExecutable } from './find';
+import { binFolders } from './find';
 import type { Installation, Manager } from './manager';
+import { isExecutable } from './path';
 import { isAtLeast } from './version';
 
 class TooOld extends Error {}

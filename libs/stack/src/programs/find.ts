@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Env } from '../context';
 import { execute } from '../execute';
 import type { Wanted } from './catalog';
+import { isExecutable, pathFolders } from './path';
 import { isAtLeast, versionIn } from './version';
 
 export interface Found {
@@ -29,26 +30,6 @@ export function cacheDir(env: Env): string {
 /** Holds a link to each finished private install. */
 export function programsDir(env: Env): string {
   return join(cacheDir(env), 'programs');
-}
-
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Relative entries are left out: they would run whatever the current repository holds. */
-function pathFolders(env: Env): string[] {
-  return (env.PATH ?? '').split(delimiter).filter(isAbsolute);
-}
-
-export function onPath(name: string, env: Env): string | undefined {
-  return pathFolders(env)
-    .map((folder) => join(folder, name))
-    .find(isExecutable);
 }
 
 /** The `bin` folders of a folder's matching entries, the highest version first. */

@@ -1,8 +1,9 @@
 import { messageOf, Refusal } from '#common';
 import type { Env } from '../context';
 import type { Wanted } from './catalog';
-import { examine, type Found, onPath } from './find';
+import { examine, type Found } from './find';
 import { installCommand } from './install';
+import { onPath } from './path';
 
 const GIT: Wanted = {
   name: 'git',

@@ -9,8 +9,9 @@ import { apt } from './apt';
 import { brew } from './brew';
 import type { ManagerName, Source, Wanted } from './catalog';
 import { conda } from './conda';
-import { cacheDir, examine, find, type Found, onPath, programsDir } from './find';
+import { cacheDir, examine, find, type Found, programsDir } from './find';
 import type { Manager } from './manager';
+import { onPath } from './path';
 
 const MANAGERS: Record<ManagerName, Manager> = { conda, apt, brew };
 

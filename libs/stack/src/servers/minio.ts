@@ -4,14 +4,11 @@ import type { Context } from '../context';
 import { privateFolder } from '../files';
 import { LOOPBACK } from '../ports';
 import { ensurePrograms } from '../programs/ensure';
+import { minioFolder } from '../storage';
 import { tiedLauncher } from './launcher';
 import { type Server, STOP_SIGNAL } from './supervisor';
 
 const USER = 'proofloop';
-
-export function minioFolder(home: string): string {
-  return join(home, 'minio');
-}
 
 function isHealthy(port: number): Promise<boolean> {
   return new Promise((resolve) => {

@@ -5,6 +5,7 @@ import { execute } from '../execute';
 import { privateFolder, readIfPresent, writePrivate } from '../files';
 import { LOOPBACK } from '../ports';
 import { ensurePrograms } from '../programs/ensure';
+import { postgresData, postgresMajorOf } from '../storage';
 import { type Launcher, NOBODY, nobodyLauncher, tiedLauncher } from './launcher';
 import { type Server, STOP_SIGNAL } from './supervisor';
 
@@ -16,15 +17,6 @@ const SETTINGS = [
   // The queries are short, and a private install may lack the compiler.
   'jit=off',
 ];
-
-export function postgresData(home: string): string {
-  return join(home, 'postgres', 'data');
-}
-
-/** The major version that made the home's database, which no other can open. */
-export function postgresMajorOf(home: string): number | undefined {
-  return parseInt(readIfPresent(join(postgresData(home), 'PG_VERSION')) ?? '') || undefined;
-}
 
 /** The data folder appears only when complete, so an interrupted first start leaves no trap. */
 async function initialise(

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { Refusal } from '#common';
 import { readIfPresent, writePrivate } from '../files';
-import { postgresData } from './postgres';
+import { postgresData } from '../storage';
 
 const NAMES = ['POSTGRES', 'NATS', 'MINIO', 'INTERNAL_TOKEN', 'VAULT_KEY'] as const;
 export type Secrets = Record<(typeof NAMES)[number], string>;

@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { messageOf, Refusal } from '#common';
 import type { Context, Env } from '../context';
 import { privateFolder, writePrivate } from '../files';
 import { adminTokenPath, createHome, hostLock, readAdminToken } from '../home';
 import { tryLock } from '../lock';
 import { ensurePrograms } from '../programs/ensure';
-import { minio, minioFolder } from './minio';
+import { blobFolder, blobStoreOf } from '../storage';
+import { minio } from './minio';
 import { nats } from './nats';
 import { postgres } from './postgres';
 import { loadSecrets, newSecret } from './secrets';
@@ -38,14 +38,6 @@ function configured(env: Env, names: readonly [string, ...string[]]): Promise<Pa
   if (!env[names[0]]) return undefined;
   const pairs = names.flatMap((name): [string, string][] => (env[name] ? [[name, env[name]]] : []));
   return Promise.resolve({ variables: Object.fromEntries(pairs) });
-}
-
-const blobFolder = (home: string): string => join(home, 'blobs');
-
-/** The kind of blob store that a home began with. It keeps it, or what is stored would be lost. */
-export function blobStoreOf(home: string): 'minio' | 'folder' | undefined {
-  if (existsSync(minioFolder(home))) return 'minio';
-  return existsSync(blobFolder(home)) ? 'folder' : undefined;
 }
 
 async function blobs(home: string, password: string, context: Context): Promise<Part> {
