@@ -5,7 +5,7 @@ import { parseJson } from './replies/errors';
 export type Parsed<T> = { value: T } | { problem: string };
 
 const THOUGHT = /^<(think|thinking)>[^]*?<\/\1>/;
-const FENCE = /^(`{3,})(?:json)?([^]*?)\1$/i;
+const FENCE = /^(`{3,8})(?:json)?([^]*?)\1$/i;
 const KEYS_AND_BRACES = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g;
 
 /** JSON.parse lets the later of two values win, which would settle a contradiction silently. */

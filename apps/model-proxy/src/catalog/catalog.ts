@@ -1,6 +1,7 @@
 import { Refusal } from '#common';
 import type { ModelProtocol, ModelRole } from '#contracts';
 import type { Environment, ModelSettings } from '#settings';
+import { placesAmong } from './places';
 import { type Upstream, upstreamOf } from './upstream';
 import { VENDORS } from './vendors';
 
@@ -66,19 +67,18 @@ function vendorUpstreams(env: Environment): Upstream[] {
 }
 
 function checkRoles({ upstreams, roles }: Catalog): void {
-  const [role] = Object.keys(roles);
-  if (role && upstreams.length === 0) {
-    throw new Refusal(
-      'invalid',
-      `models.roles.${role} names a model, but there is no upstream. Set a key, or add one under models.upstreams.`,
-    );
+  for (const [role, names] of Object.entries(roles)) {
+    const lost = names.find((name) => placesAmong(upstreams, name).length === 0);
+    if (lost) {
+      throw new Refusal(
+        'invalid',
+        `models.roles.${role}: no upstream has ${lost}. Set its vendor's key, or add one under models.upstreams.`,
+      );
+    }
   }
   const [first] = upstreams;
-  if (
-    first &&
-    !role &&
-    upstreams.every(({ model, protocol }) => !model && !VENDORS.has(protocol))
-  ) {
+  const hasDefault = upstreams.some(({ model, protocol }) => model ?? VENDORS.has(protocol));
+  if (first && !hasDefault && Object.keys(roles).length === 0) {
     throw new Refusal(
       'invalid',
       `No model is named. Set models.upstreams.${first.name}.model, or models.roles.`,
@@ -100,14 +100,12 @@ export function loadCatalog(models: ModelSettings, env: Environment): Catalog {
   );
   const endpoint = endpointUpstream(env);
   const upstreams = [...(endpoint ? [endpoint] : []), ...written, ...vendorUpstreams(unclaimed)];
-  const roles = Object.entries(endpoint ? {} : models.roles).map(([role, named]) => [
-    role,
-    [named].flat(),
-  ]);
+  const roles = Object.entries(models.roles).map(([role, named]) => [role, [named].flat()]);
   const catalog = {
     upstreams: upstreams.filter(
       (upstream) => upstreams.find(({ name }) => name === upstream.name) === upstream,
     ),
+    // The endpoint comes first, so it is the default of every role that has no roster.
     roles: endpoint
       ? { voter: [`${ENDPOINT}/${endpoint.model ?? ''}`] }
       : (Object.fromEntries(roles) as Catalog['roles']),

@@ -8,8 +8,9 @@ import type {
   OutputOf,
 } from '#contracts';
 import type { Catalog } from './catalog';
+import { choiceOn, placesAmong } from './places';
 import type { Upstream } from './upstream';
-import { vendorOfModel, VENDORS } from './vendors';
+import { VENDORS } from './vendors';
 
 export type Wish = Pick<InputOf<typeof GrantModel>, 'tenant' | 'role' | 'protocols' | 'model'>;
 export type Chosen = ModelChoice & { chosen: boolean };
@@ -19,33 +20,12 @@ const SEATS = 3;
 /** Every upstream serves Chat Completions beside its own protocol. */
 const COMMON: ModelProtocol = 'openai-compatible';
 
-function choiceOn(upstream: Upstream, name: string): ModelChoice {
-  const model = upstream.aliases.get(name) ?? name;
-  const vendor = upstream.vendor ?? vendorOfModel(model) ?? upstream.name;
-  return { upstream: upstream.name, protocol: upstream.protocol, model, vendor };
-}
-
 function usableBy({ upstreams }: Catalog, tenant: string): Upstream[] {
   return upstreams.filter((upstream) => upstream.credentialOf(tenant));
 }
 
-/** Where a model, an alias or `upstream/model` may be found, the likeliest place first. */
 function placesOf(catalog: Catalog, tenant: string, name: string): ModelChoice[] {
-  const usable = usableBy(catalog, tenant);
-  const named = catalog.upstreams.find((upstream) => name.startsWith(`${upstream.name}/`));
-  if (named) {
-    return usable.includes(named) ? [choiceOn(named, name.slice(named.name.length + 1))] : [];
-  }
-  const knowing = usable.filter(({ aliases, model }) => aliases.has(name) || model === name);
-  const vendor = vendorOfModel(name);
-  // A vendor's own API has only that vendor's models. Any other upstream may have any.
-  const possible = usable.filter(
-    ({ protocol, root }) =>
-      !vendor || vendor === protocol || root.origin !== VENDORS.get(protocol)?.url,
-  );
-  const likely = possible.filter(({ protocol }) => protocol === (vendor ?? COMMON));
-  const places = knowing.length > 0 ? knowing : unique([...likely, ...possible]);
-  return places.map((upstream) => choiceOn(upstream, name));
+  return placesAmong(catalog.upstreams, name, usableBy(catalog, tenant));
 }
 
 function defaultsOf(catalog: Catalog, tenant: string): Chosen[] {
@@ -67,15 +47,15 @@ function fallbacksOf(catalog: Catalog, tenant: string): Chosen[] {
   return [...defaultsOf(catalog, tenant), ...others];
 }
 
-function noModel({ tenant, model, protocols = [] }: Wish): Refusal {
-  const keys = [...VENDORS]
-    .filter(([protocol]) => [protocol, COMMON].some((p) => protocols.includes(p)) || !protocols[0])
-    .map(([, { keyVariable }]) => keyVariable);
-  if (!protocols[0] || protocols.includes(COMMON)) {
-    keys.push('PROOFLOOP_MODEL with PROOFLOOP_MODEL_URL');
-  }
+function noModel({ tenant, model, protocols }: Wish): Refusal {
+  const keys =
+    !protocols || protocols.includes(COMMON)
+      ? [...VENDORS.values()]
+          .map(({ keyVariable }) => keyVariable)
+          .concat('PROOFLOOP_MODEL with PROOFLOOP_MODEL_URL')
+      : protocols.flatMap((protocol) => VENDORS.get(protocol)?.keyVariable ?? []);
   const what = model ? `the model ${JSON.stringify(model)}` : 'a model';
-  const over = protocols[0] ? ` over the ${protocols.join(' or ')} protocol` : '';
+  const over = protocols ? ` over the ${protocols.join(' or ')} protocol` : '';
   return new Refusal(
     'invalid',
     `No upstream gives tenant ${tenant} ${what}${over}. Set ${keys.join(' or ')}, or add one under models.upstreams in proofloop.yaml, and start Proofloop again.`,

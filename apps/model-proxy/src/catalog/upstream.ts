@@ -78,6 +78,11 @@ export function upstreamOf(
   if (keyless && !settings.url) {
     throw new Refusal('invalid', `${sourceOf('credential')} is needed for ${url}.`);
   }
+  const aliases = new Map(Object.entries(settings.aliases));
+  const chained = [...aliases].find(([, meant]) => (aliases.get(meant) ?? meant) !== meant);
+  if (chained) {
+    throw new Refusal('invalid', `${sourceOf(`aliases.${chained[0]}`)} names another alias.`);
+  }
   const shared = settings.credential && checked(settings.credential, 'credential');
   return {
     name,
@@ -85,7 +90,7 @@ export function upstreamOf(
     root: apiRoot(protocol, url, sourceOf('url')),
     vendor,
     model,
-    aliases: new Map(Object.entries(settings.aliases)),
+    aliases,
     credentialOf: (tenant) => (keyless ? () => undefined : (tenants.get(tenant) ?? shared)),
   };
 }

@@ -22,24 +22,26 @@ function proxyOf(env: Environment, name: string): string {
 @Injectable()
 export class Dispatchers implements OnApplicationShutdown {
   private readonly direct = new Agent(TIMEOUTS);
-  private outward: Dispatcher | undefined;
+  private proxied: Dispatcher | undefined;
 
   constructor(private readonly context: Context) {}
 
   for(url: URL): Dispatcher {
     if (LOOPBACK.test(url.hostname)) return this.direct;
-    return (this.outward ??= this.throughProxy(this.context.settings.env) ?? new Agent(TIMEOUTS));
+    const { env } = this.context.settings;
+    const httpProxy = proxyOf(env, 'HTTP_PROXY');
+    const httpsProxy = proxyOf(env, 'HTTPS_PROXY');
+    if (!httpProxy && !httpsProxy) return this.direct;
+    const noProxy = env.no_proxy || env.NO_PROXY || '';
+    return (this.proxied ??= new EnvHttpProxyAgent({
+      ...TIMEOUTS,
+      httpProxy,
+      httpsProxy,
+      noProxy,
+    }));
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.direct.destroy(), this.outward?.destroy()]);
-  }
-
-  private throughProxy(env: Environment): Dispatcher | undefined {
-    const httpProxy = proxyOf(env, 'HTTP_PROXY');
-    const httpsProxy = proxyOf(env, 'HTTPS_PROXY');
-    if (!httpProxy && !httpsProxy) return undefined;
-    const noProxy = env.no_proxy || env.NO_PROXY || '';
-    return new EnvHttpProxyAgent({ ...TIMEOUTS, httpProxy, httpsProxy, noProxy });
+    await Promise.all([this.direct.destroy(), this.proxied?.destroy()]);
   }
 }

@@ -65,7 +65,8 @@ export class Forwarder {
       const reply = await this.send(call, payload, signal);
       await relayReply(reply, { format: endpoint.format, key, meter, response, signal });
     } catch (error) {
-      if (signal.aborted) return meter.settle('abandoned');
+      // Some callers hang up as soon as they have read the stop reason.
+      if (signal.aborted) return meter.settle(meter.reading.stop ? undefined : 'abandoned');
       await meter.settle('unavailable');
       const cause = withoutKey(messageOf(error), key, true);
       this.context.log.warn({ upstream: grant.upstream, code: codeOf(error) }, 'upstream failed');
