@@ -286,11 +286,11 @@ describe('Makefile', () => {
     judge(
       'make test',
       { Makefile: before, 'a.c': '', 'test_a.c': '' },
-      { Makefile: after, 'b.c': '' },
+      { Makefile: after, 'b.c': '', 'checksum.c': '' },
     );
 
   it.each([
-    before.replace('a.o', 'a.o b.o'),
+    before.replace('a.o', 'a.o b.o checksum.o'),
     before.replace('\ntest:', '\nOBJS += b.o\ntest:'),
     before.replace('-o t test_a.c', '-o t test_a.c b.c -lm'),
     `${before.replace('a.o', 'a.o b.o')}b.o: b.c\n\t$(CC) $(CFLAGS) -c b.c -o $@\n`,

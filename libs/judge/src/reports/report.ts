@@ -55,10 +55,9 @@ export function onePerName(tests: TestResult[]): TestResult[] {
 
 /** The groups of every line that matches. */
 export function matches(lines: string[], pattern: RegExp): string[][] {
-  return lines.flatMap((line) => {
-    const match = pattern.exec(line);
-    return match ? [Array.from(match.slice(1), (group: string | undefined) => group ?? '')] : [];
-  });
+  return lines
+    .filter((line) => pattern.test(line))
+    .map((line) => pattern.exec(line)?.slice(1) ?? []);
 }
 
 /** The first group of every line that matches. */

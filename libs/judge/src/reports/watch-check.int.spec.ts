@@ -37,6 +37,7 @@ it.each([
     JS,
   ],
   ['node test.js', 'test.js', `${ASSERTS}\nprocess.exit(0)`, JS],
+  ['python3 test_b.py', 'test_b.py', `${CASE}from unittest import main\nmain()`, PYTHON],
   ['python3 check.py', 'check.py', 'import app\nassert app.two == 2', PYTHON],
   [
     'python3 test_a.py',

@@ -73,7 +73,7 @@ export class SourceLists {
 }
 
 function isTest(word: string): boolean {
-  return /test|check|spec\b/i.test(word);
+  return isTestFile(word.replace(/\.o$/, '.c'));
 }
 
 function listsFiles({ assignment, recipe, targets }: MakeLine): boolean {

@@ -42,7 +42,7 @@ export const splitGoMod = text(
 );
 
 const POM_PARTS =
-  /<plugin>(?:(?!<\/?plugin>)[^])*?<artifactId>\s*maven-(surefire|failsafe)-plugin[^]*?<\/plugin>|<(skipTests|skipITs|maven\.test\.[\w.]+|surefire\.[\w.]+|test|groups|excludedGroups|testFailureIgnore|testSourceDirectory|testExcludes|argLine)>[^]*?<\/\2>/g;
+  /<plugin>(?:(?!<\/?plugin>)[^])*?<artifactId>\s*maven-(surefire|failsafe)-plugin[^]*?<\/plugin>|<(skipTests|skipITs|maven\.test\.[\w.]+|surefire\.[\w.]+|test|groups|excludedGroups|testFailureIgnore|testSourceDirectory|testExcludes|argLine)>(?:(?!<\2>)[^])*?<\/\2>/g;
 
 /** Choosing Surefire's version is honest set-up (JUnit 5 needs it); configuring it is not. */
 export const splitPom = text(
