@@ -9,6 +9,7 @@ import type { HostMessage, Lifetime } from './messages';
 import { type Stack, startStack } from './start-stack';
 
 const DRAIN_MS = 30_000;
+const SERVER_VARIABLES = ['PROOFLOOP_DATABASE_URL', 'PROOFLOOP_NATS_URL', 'PROOFLOOP_S3_URL'];
 
 const lifetime = process.argv[2] as Lifetime;
 const home = homeDir(process.env);
@@ -27,6 +28,13 @@ function send(message: HostMessage): Promise<unknown> {
 function report(text: string): void {
   if (lifetime !== 'foreground') log('info', text);
   void send({ type: 'progress', text });
+}
+
+/** A driver's error names a port at best, so point to the servers that the user provides. */
+function unexpected(error: unknown): string {
+  const provided = SERVER_VARIABLES.filter((name) => process.env[name]);
+  const hint = provided.length > 0 ? `\nCheck ${provided.join(' and ')}.` : '';
+  return `The stack did not start: ${messageOf(error)}${hint}`;
 }
 
 async function stop(): Promise<void> {
@@ -69,7 +77,7 @@ async function main(): Promise<void> {
     recordStack(home, { url: stack.url, ...identify(process.pid), onDemand });
   } catch (error) {
     const refused = error instanceof Refusal;
-    const text = refused ? error.message : `The stack did not start: ${messageOf(error)}`;
+    const text = refused ? error.message : unexpected(error);
     if (lifetime !== 'foreground') log('error', (error instanceof Error && error.stack) || text);
     await send({ type: 'failed', kind: refused ? error.kind : 'unavailable', text });
     return stop();

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '#common';
-import { adminTokenPath, homeDir, readAdminToken, runningStack } from '#stack';
+import { adminTokenPath, createHome, homeDir, readAdminToken, runningStack } from '#stack';
 import { inControl, settledStack, stopStack } from './control';
 import { isSpare, joinStack } from './demand';
 import { configuredGateway, configuredToken, type Gateway } from './gateway';
@@ -33,6 +33,7 @@ export async function withStack<T>(use: (gateway: Gateway) => Promise<T>): Promi
   if (remote) return use(remote);
   const token = configuredToken(process.env);
   const home = homeDir(process.env);
+  createHome(home);
   // Joined first, so that a stack never runs without a record of who wanted it.
   let leave = (): void => undefined;
   try {
