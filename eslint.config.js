@@ -54,7 +54,10 @@ module.exports = tseslint.config(
               onlyDependOnLibsWithTags: ['layer:pure', 'layer:io'],
               bannedExternalImports: nest,
             },
-            { sourceTag: 'layer:nest', onlyDependOnLibsWithTags: ['layer:pure', 'layer:io'] },
+            {
+              sourceTag: 'layer:nest',
+              onlyDependOnLibsWithTags: ['layer:pure', 'layer:io', 'layer:nest'],
+            },
             {
               sourceTag: 'layer:app',
               onlyDependOnLibsWithTags: ['layer:pure', 'layer:io', 'layer:nest'],

@@ -1,3 +1,4 @@
 export * from './collections';
 export * from './errors';
 export * from './text';
+export * from './keyed-queue';

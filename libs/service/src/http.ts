@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import type { Readable } from 'node:stream';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
@@ -59,4 +60,12 @@ export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
 
 export function bearerToken(request: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+/** Bodies are other people's bytes, so a browser is told never to render one. */
+export async function sendBody(reply: FastifyReply, body: Readable): Promise<void> {
+  await reply
+    .type('application/octet-stream')
+    .header('x-content-type-options', 'nosniff')
+    .send(body);
 }

@@ -5,3 +5,4 @@ export * from './internal';
 export * from './questions';
 export * from './service';
 export { BLOBS } from './resources';
+export * from './health.controller';

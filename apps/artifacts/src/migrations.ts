@@ -1,0 +1,26 @@
+import { sqlMigration } from '#database';
+
+export const migrations = [
+  sqlMigration(
+    'CreateManifests1798000003000',
+    `CREATE TABLE manifests (
+       tenant text NOT NULL,
+       id text NOT NULL,
+       run_id text NOT NULL,
+       kind text NOT NULL,
+       bytes bigint NOT NULL,
+       created_at timestamptz NOT NULL DEFAULT now(),
+       PRIMARY KEY (tenant, id, run_id)
+     );
+     CREATE INDEX manifests_of_run ON manifests (tenant, run_id);
+
+     CREATE TABLE uploads (
+       tenant text NOT NULL,
+       repository text NOT NULL,
+       tree text NOT NULL,
+       depth integer NOT NULL,
+       created_at timestamptz NOT NULL DEFAULT now(),
+       PRIMARY KEY (tenant, repository, tree)
+     );`,
+  ),
+];

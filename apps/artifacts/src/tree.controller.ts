@@ -1,0 +1,35 @@
+import { Controller, Param, Put, Query, Req, UseGuards } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { type InputOf, ListTrees, type OutputOf, RequireTrees, treeUpload } from '#contracts';
+import { Answers, InternalGuard, parseRequest } from '#service';
+import { TreeService } from './tree.service';
+
+@Controller('internal/tenants/:tenant/trees')
+export class TreeController {
+  constructor(private readonly trees: TreeService) {}
+
+  @Answers(ListTrees)
+  async list(scope: InputOf<typeof ListTrees>): Promise<OutputOf<typeof ListTrees>> {
+    return { trees: await this.trees.recent(scope) };
+  }
+
+  @Answers(RequireTrees)
+  async require({
+    trees,
+    ...scope
+  }: InputOf<typeof RequireTrees>): Promise<OutputOf<typeof RequireTrees>> {
+    for (const tree of trees) await this.trees.depthOrFail(scope, tree);
+    return {};
+  }
+
+  @Put()
+  @UseGuards(InternalGuard)
+  async upload(
+    @Param('tenant') tenant: string,
+    @Query() query: unknown,
+    @Req() request: FastifyRequest,
+  ): Promise<object> {
+    await this.trees.store(tenant, parseRequest(treeUpload, query), request.raw);
+    return {};
+  }
+}

@@ -1,0 +1,17 @@
+import { HttpClient } from '#http';
+import { withStack } from './stack/with-stack';
+
+export interface Api {
+  http: HttpClient;
+  embedded: boolean;
+}
+
+export function withApi<T>(use: (api: Api) => Promise<T>): Promise<T> {
+  return withStack(({ url, token, embedded }) =>
+    use({ http: new HttpClient(`${url}/v1`, token), embedded }),
+  );
+}
+
+export function runPath(run: string): string {
+  return `/runs/${encodeURIComponent(run)}`;
+}

@@ -1,0 +1,37 @@
+import { writeFile } from 'node:fs/promises';
+import type { ExportedCheck } from '#contracts';
+import { exitStatusOf, reportText } from '#report';
+import { withChecks } from '#seed';
+import { runPath, withApi } from '../api';
+import { type JsonOption, note, printJson } from '../output';
+import { checkWritable } from '../runs/conclude';
+import { followOwn } from '../runs/follow';
+import { fromCheckout } from '../runs/from-checkout';
+import { type RunFlags, submit } from '../runs/submit';
+
+const UNPROVED = 3;
+
+export async function seedProve(
+  path: string,
+  options: RunFlags & JsonOption & { base: string; out?: string },
+): Promise<number> {
+  await checkWritable(options.out);
+  const submission = await fromCheckout('prove', path, options);
+  return withApi(async (api) => {
+    const report = await followOwn(api, await submit(api, submission));
+    const { checks } = await api.http.json<{ checks: ExportedCheck[] }>(
+      `${runPath(report.run_id)}/checks`,
+    );
+    const seed =
+      report.outcome === 'planned' ? withChecks(submission.seed.bytes, path, checks) : undefined;
+    if (seed !== undefined && options.out !== undefined) await writeFile(options.out, seed);
+    if (options.json) printJson({ ...report, written_checks: checks });
+    else {
+      note(reportText(report));
+      if (options.out === undefined) process.stdout.write(seed ?? '');
+      else if (seed !== undefined) note(`Read the checks in ${options.out}, then run that Seed.`);
+    }
+    const isProvable = report.criteria.every(({ provable }) => provable);
+    return exitStatusOf(report) || (isProvable ? 0 : UNPROVED);
+  });
+}

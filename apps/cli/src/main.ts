@@ -1,0 +1,26 @@
+import { CommanderError } from 'commander';
+import { messageOf, printable, Refusal, type RefusalKind } from '#common';
+import { BAD_INPUT, PLATFORM_ERROR } from '#report';
+import { printJson } from './output';
+import { buildProgram } from './program';
+
+const NOT_THE_USERS: RefusalKind[] = ['unavailable', 'corrupt'];
+
+function statusAfter(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
+  const isRefusal = error instanceof Refusal;
+  const message = messageOf(error);
+  const debugging = process.env.PROOFLOOP_LOG_LEVEL === 'debug' && error instanceof Error;
+  process.stderr.write(`proofloop: ${printable((debugging && error.stack) || message)}\n`);
+  if (process.argv.includes('--json'))
+    printJson({ error: { code: isRefusal ? error.kind : 'internal', message } });
+  return isRefusal && !NOT_THE_USERS.includes(error.kind) ? BAD_INPUT : PLATFORM_ERROR;
+}
+
+// A reader such as `head` may leave early. The command still has a stack to stop.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+buildProgram((status) => (process.exitCode = status))
+  .parseAsync()
+  .catch((error: unknown) => (process.exitCode = statusAfter(error)));

@@ -1,0 +1,27 @@
+import { styleText } from 'node:util';
+import type { Paint } from '#report';
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+/** JSON leaves some controls raw that terminals act on, so those are escaped too. */
+export function printJson(value: unknown, indent = 2): void {
+  const text = JSON.stringify(value, null, indent).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  process.stdout.write(`${text}\n`);
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** Progress and advice, which stay out of a result that is piped. */
+export function note(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+export const paint: Paint = (style, text) =>
+  process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;

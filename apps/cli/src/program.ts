@@ -1,0 +1,135 @@
+import { Command, Option } from 'commander';
+import {
+  wholeNumber,
+  withCheckOptions,
+  withJson,
+  withReportOptions,
+  withReviewOptions,
+  withWorkOptions,
+} from './options';
+
+type Action = (...args: never[]) => Promise<number>;
+
+/** Each command's code is loaded when it is called, so that `--help` and `status` start quickly. */
+export function buildProgram(onStatus: (status: number) => void): Command {
+  const program = new Command('proofloop')
+    .description('Hand work to AI coding agents and trust the result.')
+    .exitOverride()
+    .showHelpAfterError('(add --help for usage)');
+
+  const add = (
+    parent: Command,
+    usage: string,
+    summary: string,
+    load: () => Promise<Action>,
+  ): Command =>
+    parent
+      .command(usage)
+      .description(summary)
+      .action(async (...args) => onStatus(await (await load())(...(args as never[]))));
+
+  const run = add(program, 'run <seed>', 'take a Seed and a repository to a verified branch', () =>
+    import('./commands/run.js').then((m) => m.run),
+  )
+    .option('--base <ref>', 'the commit to start from', 'HEAD')
+    .option('--detach', 'print the id of the run and leave it going')
+    .option('--dry-run', 'plan, and run the checks on the base: no agent, no model, no branch');
+  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(run))));
+
+  const verify = add(
+    program,
+    'verify <seed>',
+    'judge a change that exists, such as a pull request',
+    () => import('./commands/verify.js').then((m) => m.verify),
+  )
+    .requiredOption('--base <ref>', 'the branch that the change is for')
+    .requiredOption('--head <ref>', 'the change');
+  withReportOptions(withReviewOptions(withCheckOptions(verify)));
+
+  const wait = add(program, 'wait <run>', 'follow a run to its end and fetch its branch', () =>
+    import('./commands/wait.js').then((m) => m.wait),
+  ).option('--repo <dir>', 'where the branch goes (default: this folder, if the run began here)');
+  withReportOptions(wait);
+
+  withJson(
+    add(program, 'status [run]', 'list runs, or show one', () =>
+      import('./commands/status.js').then((m) => m.status),
+    ),
+  );
+  withJson(
+    add(program, 'events <run>', "print a run's events", () =>
+      import('./commands/events.js').then((m) => m.events),
+    ),
+  ).option('--follow', 'go on until the run ends');
+  withJson(
+    add(program, 'cancel <run>', 'stop a run', () =>
+      import('./commands/cancel.js').then((m) => m.cancel),
+    ),
+  );
+
+  const seed = program.command('seed').description('work with Seed files');
+  withJson(
+    add(seed, 'check <file>', 'show how a Seed is read, with no server', () =>
+      import('./commands/seed-check.js').then((m) => m.seedCheck),
+    ),
+  );
+  const prove = add(
+    seed,
+    'prove <file>',
+    'have the missing checks written, to read before a run',
+    () => import('./commands/seed-prove.js').then((m) => m.seedProve),
+  )
+    .option('--base <ref>', 'the commit that the checks must fail on', 'HEAD')
+    .option('--out <file>', 'write the Seed with its new checks here, not to standard output');
+  withJson(withCheckOptions(prove));
+
+  const artifacts = program
+    .command('artifacts')
+    .description('stored patches, transcripts and logs');
+  withJson(
+    add(artifacts, 'list <run>', "list a run's artifacts", () =>
+      import('./commands/artifacts.js').then((m) => m.listArtifacts),
+    ),
+  );
+  withJson(
+    add(artifacts, 'fetch <id>', 'print an artifact', () =>
+      import('./commands/artifacts.js').then((m) => m.fetchArtifact),
+    ),
+  ).option('--out <file>', 'write it to a file');
+
+  const token = program.command('token').description('bearer tokens');
+  withJson(
+    add(token, 'create', 'make a token for a tenant', () =>
+      import('./commands/token.js').then((m) => m.createToken),
+    ),
+  ).requiredOption('--tenant <name>', 'the tenant, which is made if it is new');
+
+  withJson(
+    add(program, 'up', 'start the embedded stack', () =>
+      import('./commands/up.js').then((m) => m.up),
+    ),
+  ).option('--detach', 'return when it is ready');
+  withJson(
+    add(program, 'down', 'stop the embedded stack', () =>
+      import('./commands/down.js').then((m) => m.down),
+    ),
+  );
+  withJson(
+    add(program, 'doctor', 'say what is missing and how to get it', () =>
+      import('./commands/doctor.js').then((m) => m.doctor),
+    ),
+  );
+  add(program, 'serve <service>', 'run one service alone, as a cluster does', () =>
+    import('./commands/serve.js').then((m) => m.serve),
+  ).addOption(
+    new Option('--port <n>', 'its HTTP port')
+      .argParser(wholeNumber(0, 65_535))
+      .env('PROOFLOOP_PORT')
+      .default(7420),
+  );
+  add(program, 'demo', 'take an example repository to a verified branch', () =>
+    import('./commands/demo.js').then((m) => m.demo),
+  );
+
+  return program;
+}

@@ -1,0 +1,55 @@
+import { access, constants, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, Refusal } from '#common';
+import type { RunReport } from '#contracts';
+import type { Checkout } from '#git';
+import { exitStatusOf, reportJunit, reportMarkdown, reportText } from '#report';
+import type { Api } from '../api';
+import { type JsonOption, paint, printJson } from '../output';
+
+export interface ReportFlags extends JsonOption {
+  require?: 'verified';
+  markdown?: string;
+  junit?: string;
+}
+
+/** A wrong path is found before the run, not after an hour of it. */
+export async function checkWritable(...paths: (string | undefined)[]): Promise<void> {
+  for (const path of paths) {
+    if (path === undefined) continue;
+    const existing = await stat(path).catch(() => undefined);
+    if (existing?.isDirectory())
+      throw new Refusal('invalid', `Cannot write ${path}: it is a folder.`);
+    await access(existing ? path : dirname(path), constants.W_OK).catch((error: unknown) => {
+      throw new Refusal('invalid', `Cannot write ${path}: ${messageOf(error)}`);
+    });
+  }
+}
+
+export async function fetchBranch(
+  { http }: Api,
+  report: RunReport,
+  checkout: Checkout,
+): Promise<void> {
+  const { pack, branch, commit, run_id } = report;
+  if (!pack || !branch || !commit) return;
+  try {
+    await checkout.receive(await http.stream(`/artifacts/${pack}`), branch, commit);
+  } catch (error) {
+    const advice = `The run is ${report.outcome ?? 'over'} and its result is kept: proofloop wait ${run_id} --repo DIR`;
+    throw new Refusal('unavailable', `${messageOf(error)}\n${advice}`);
+  }
+}
+
+export function printReport(report: RunReport, { json }: JsonOption): void {
+  if (json) printJson(report);
+  else process.stdout.write(reportText(report, paint));
+}
+
+/** Prints the report in each form that was asked for, and returns the exit status. */
+export async function conclude(report: RunReport, flags: ReportFlags): Promise<number> {
+  if (flags.markdown) await writeFile(flags.markdown, reportMarkdown(report));
+  if (flags.junit) await writeFile(flags.junit, reportJunit(report, flags.require));
+  printReport(report, flags);
+  return exitStatusOf(report, flags.require);
+}

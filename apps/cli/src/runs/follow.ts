@@ -1,0 +1,77 @@
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, Refusal } from '#common';
+import type { RunReport } from '#contracts';
+import { type Api, runPath } from '../api';
+import { note } from '../output';
+import { openProgress } from './progress';
+
+const RECONNECT_MS = 500;
+/** A cluster's gateway comes back at its address. An embedded stack that died needs a command. */
+const PATIENCE_MS = { remote: 120_000, embedded: 10_000 };
+
+/** The event stream closes when the run ends, so nothing polls for that. */
+async function untilEnded({ http, embedded }: Api, run: string): Promise<RunReport> {
+  let lostAt: number | undefined;
+  for (;;) {
+    try {
+      const report = await http.json<RunReport>(runPath(run));
+      if (report.outcome) return report;
+      lostAt = undefined;
+      await finished(
+        (await http.stream(`${runPath(run)}/events?after=${report.version}`)).resume(),
+      );
+    } catch (error) {
+      if (error instanceof Refusal && error.kind !== 'unavailable') throw error;
+      lostAt ??= Date.now();
+      if (Date.now() - lostAt > PATIENCE_MS[embedded ? 'embedded' : 'remote']) {
+        throw new Refusal(
+          'unavailable',
+          `${messageOf(error)}\nThe run is not lost. Pick it up with: proofloop wait ${run}`,
+        );
+      }
+      await sleep(RECONNECT_MS);
+    }
+  }
+}
+
+/** Shows progress until the run ends. */
+export async function follow(api: Api, run: string): Promise<RunReport> {
+  const progress = openProgress();
+  const done = new AbortController();
+  const refresh = async (): Promise<void> => {
+    const { signal } = done;
+    for (;;) {
+      await sleep(progress.everyMs, undefined, { signal });
+      const report = await api.http
+        .json<RunReport>(runPath(run), { signal })
+        .catch(() => undefined);
+      if (report && !signal.aborted) progress.show(report);
+    }
+  };
+  refresh().catch(() => undefined);
+  try {
+    return await untilEnded(api, run);
+  } finally {
+    done.abort();
+    progress.clear();
+  }
+}
+
+/** For the command that started the run: interrupting it cancels the run. A second signal just exits. */
+export async function followOwn(api: Api, run: string): Promise<RunReport> {
+  const signals = ['SIGINT', 'SIGTERM'];
+  const cancel = (): void => {
+    signals.forEach((signal) => process.off(signal, cancel));
+    api.http
+      .json(`${runPath(run)}/cancel`, { method: 'POST' })
+      .catch((error: unknown) => note(`The run could not be cancelled: ${messageOf(error)}`));
+  };
+  signals.forEach((signal) => process.on(signal, cancel));
+  if (!process.stderr.isTTY) note(`Started ${run}.`);
+  try {
+    return await follow(api, run);
+  } finally {
+    signals.forEach((signal) => process.off(signal, cancel));
+  }
+}

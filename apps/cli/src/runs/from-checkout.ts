@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import { clip, oneLine, plural } from '#common';
+import type { RunMode } from '#contracts';
+import { Checkout } from '#git';
+import { note } from '../output';
+import { readSeedFile } from '../seed-file';
+import { readSealedFolder } from './sealed-folder';
+import { agentOf, type RunFlags, type Submission } from './submit';
+
+const MOST_NAMED = 3;
+
+async function uncommittedWarnings(checkout: Checkout, inputs: string[]): Promise<string[]> {
+  // The Seed and the sealed folder are read from disk, so they are not missed.
+  const read = inputs.map((path) => resolve(path));
+  const paths = (await checkout.uncommitted()).filter(
+    (path) => !read.includes(resolve(checkout.root, path)),
+  );
+  if (paths.length === 0) return [];
+  const named = paths.slice(0, MOST_NAMED).map((path) => clip(oneLine(path), 100));
+  const list = named.join(', ') + (paths.length > MOST_NAMED ? ', …' : '');
+  return [
+    `The checkout has ${plural(paths.length, 'uncommitted change')} that the run does not see: ${list}`,
+  ];
+}
+
+/** For a run that starts from a commit, with the Seed as it is on disk. */
+export async function fromCheckout(
+  mode: RunMode,
+  path: string,
+  flags: RunFlags & { base: string },
+): Promise<Submission> {
+  const { bytes } = await readSeedFile(path);
+  const agent = agentOf(flags);
+  const sealed = flags.sealed === undefined ? [] : await readSealedFolder(flags.sealed);
+  const checkout = await Checkout.open(flags.repo);
+  const [base, warnings] = await Promise.all([
+    checkout.resolve(flags.base),
+    uncommittedWarnings(checkout, [path, flags.sealed ?? path]),
+  ]);
+  for (const warning of warnings) note(`Warning: ${warning}`);
+  return { mode, checkout, seed: { path, bytes }, sealed, base, agent, warnings, flags };
+}

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { Refusal } from '#common';
+import type { AgentChoice, Revision, RunMode, RunRequestBody } from '#contracts';
+import type { Checkout } from '#git';
+import type { Api } from '../api';
+import type { FolderFile } from './sealed-folder';
+
+/** The flags that shape a run. Each command takes those that make sense for it. */
+export interface RunFlags {
+  repo: string;
+  sealed?: string;
+  repeats?: number;
+  sandbox?: boolean;
+  agent?: string;
+  agentAuth?: 'proxy' | 'own';
+  agentCommand?: string;
+  agentMount?: string[];
+  model?: string;
+  workers?: number;
+  retries?: number;
+  stallSeconds?: number;
+  attemptSeconds?: number;
+  review?: boolean;
+  consensus?: 'vote' | 'deliberation';
+}
+
+/** All that a run is made from, read and checked before any server is started. */
+export interface Submission {
+  mode: RunMode;
+  checkout: Checkout;
+  seed: { path: string; bytes: Buffer };
+  sealed: FolderFile[];
+  base: Revision;
+  head?: Revision;
+  agent?: AgentChoice;
+  warnings: string[];
+  flags: RunFlags;
+}
+
+export function agentOf({
+  agent,
+  agentCommand,
+  agentMount = [],
+}: RunFlags): AgentChoice | undefined {
+  if (agentCommand === undefined) {
+    if (agentMount.length > 0)
+      throw new Refusal('invalid', '--agent-mount goes with --agent-command.');
+    return agent === undefined ? undefined : { name: agent };
+  }
+  const missing = agentMount.find((path) => !existsSync(path));
+  if (missing !== undefined)
+    throw new Refusal('invalid', `--agent-mount ${missing}: no such file or folder.`);
+  return { command: agentCommand, mounts: agentMount.map((path) => resolve(path)) };
+}
+
+/** Sends each tree as what it adds to one that the server has. History does not travel. */
+async function upload(
+  { http }: Api,
+  checkout: Checkout,
+  key: string,
+  trees: string[],
+): Promise<void> {
+  const path = `/repositories/${key}/trees`;
+  const known = (await http.json<{ trees: string[] }>(path)).trees;
+  for (const tree of trees) {
+    if (known.includes(tree)) continue;
+    let parent: string | undefined;
+    for (const candidate of known) {
+      if (parent === undefined && (await checkout.hasTree(candidate))) parent = candidate;
+    }
+    const query = parent ? `?parent=${parent}` : '';
+    await http.json(`${path}/${tree}${query}`, {
+      method: 'PUT',
+      body: checkout.pack(tree, parent),
+    });
+    known.unshift(tree);
+  }
+}
+
+async function storeSeed({ http }: Api, { seed, sealed }: Submission): Promise<string> {
+  const body = {
+    name: basename(seed.path),
+    content_base64: seed.bytes.toString('base64'),
+    sealed_files: sealed.map(({ path, content, executable }) => ({
+      path,
+      executable,
+      content_base64: content.toString('base64'),
+    })),
+  };
+  return (await http.json<{ seed_id: string }>('/seeds', { body })).seed_id;
+}
+
+export async function submit(api: Api, submission: Submission): Promise<string> {
+  const { mode, checkout, base, head, agent, warnings, flags } = submission;
+  const repository = await checkout.key();
+  const [seed_id, author] = await Promise.all([
+    storeSeed(api, submission),
+    checkout.author(),
+    upload(api, checkout, repository, head ? [base.tree, head.tree] : [base.tree]),
+  ]);
+  const { workers, retries, repeats, sandbox, model, review, consensus } = flags;
+  const body: RunRequestBody = {
+    seed_id,
+    repository,
+    mode,
+    base,
+    head,
+    agent,
+    author,
+    warnings,
+    options: {
+      workers,
+      retries,
+      repeats,
+      sandbox,
+      model,
+      review,
+      consensus,
+      request_consensus: consensus !== undefined,
+      agent_auth: flags.agentAuth,
+      stall_seconds: flags.stallSeconds,
+      attempt_seconds: flags.attemptSeconds,
+    },
+  };
+  const headers = { 'idempotency-key': randomUUID() };
+  return (await api.http.json<{ run_id: string }>('/runs', { body, headers })).run_id;
+}

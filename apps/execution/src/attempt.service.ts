@@ -1,0 +1,189 @@
+import { posix } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { type Agent, defaultAgentName, loginSecrets } from '#agents';
+import { clip, messageOf, oneLine, Refusal } from '#common';
+import type { CheckWorker, InputOf, JobInput, JobOutput, OutputOf } from '#contracts';
+import type { Repository } from '#git';
+import { counter } from '#telemetry';
+import { AgentRunner, ArtifactStore, Bench, type Brief, Briefs, type TurnResult } from '#worker';
+import type { Workspace } from '#workspace';
+import { attemptPrompt } from './prompt';
+
+type Job = JobInput<'attempt'>;
+
+interface Work extends TurnResult {
+  tree: string;
+  blocked?: string;
+}
+
+const BLOCKED_FILE = 'blocked.txt';
+const PATCH_FILE = 'previous-attempt.patch';
+const PATCH_BYTES = 8 * 1024 * 1024;
+const REASON_LENGTH = 600;
+
+const attemptsTotal = counter('attempts_total', 'Attempts, by how the agent ended.', ['result']);
+
+async function holdsAny(
+  repository: Repository,
+  from: string,
+  tree: string,
+  secrets: string[],
+): Promise<boolean> {
+  if (secrets.length === 0) return false;
+  const files = (await repository.changes(from, tree)).flatMap(({ after }) =>
+    after && after.mode !== '160000' ? after.oid : [],
+  );
+  return (await repository.read(files)).some((content) =>
+    secrets.some((secret) => content.includes(secret)),
+  );
+}
+
+@Injectable()
+export class AttemptService {
+  constructor(
+    private readonly bench: Bench,
+    private readonly agents: AgentRunner,
+    private readonly briefs: Briefs,
+    private readonly artifacts: ArtifactStore,
+  ) {}
+
+  async admit({
+    sandbox,
+    needs,
+  }: InputOf<typeof CheckWorker>): Promise<OutputOf<typeof CheckWorker>> {
+    await this.bench.sandbox(sandbox).catch((error: unknown) => {
+      throw new Refusal('unavailable', messageOf(error));
+    });
+    if (!needs) return {};
+    const name = needs.agent
+      ? undefined
+      : defaultAgentName(needs.protocols, this.agents.options(needs.auth));
+    const agent = needs.agent ?? (name === undefined ? undefined : { name });
+    if (!agent) {
+      throw new Refusal(
+        'invalid',
+        'There is no agent to do the work. Pass --agent-command, start the stack with ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or PROOFLOOP_MODEL_URL set, or use the login of an installed agent with --agent-auth own.',
+      );
+    }
+    const { name: resolved, protocols } = this.agents.resolve(agent, needs.auth);
+    if (
+      needs.auth === 'proxy' &&
+      protocols?.some((protocol) => needs.protocols.includes(protocol)) === false
+    ) {
+      throw new Refusal(
+        'invalid',
+        `The agent ${resolved} needs a model that speaks ${protocols.join(' or ')}, and the stack has none. Keys are read when the stack starts: set one and run \`proofloop down\`, or pass --agent-auth own.`,
+      );
+    }
+    return { agent };
+  }
+
+  async attempt(job: Job, signal: AbortSignal): Promise<JobOutput<'attempt'>> {
+    const { run, from } = job;
+    if (!run.agent) throw new Refusal('invalid', 'The run names no agent.');
+    const agent = this.agents.resolve(run.agent, run.policy.agent_auth);
+    const [brief, repository] = await Promise.all([
+      this.briefs.get(run, job.brief),
+      this.bench.repository(run, from),
+    ]);
+    // Landed work may have broken `setup`. The agent is still the one who can mend it.
+    const place = {
+      tree: from,
+      hidden: brief.hidden,
+      setup: brief.seed.setup,
+      onSetupFailure: 'continue' as const,
+      signal,
+    };
+    const work = await this.bench.within(run, place, (workspace) =>
+      this.work(job, brief, agent, workspace, signal),
+    );
+    const output = await this.conclude(job, work, repository, loginSecrets(agent));
+    attemptsTotal.inc({ result: output.result });
+    return output;
+  }
+
+  private async work(
+    job: Job,
+    brief: Brief,
+    agent: Agent,
+    workspace: Workspace,
+    signal: AbortSignal,
+  ): Promise<Work> {
+    const { run, previous } = job;
+    const { home } = workspace.places();
+    const blockedFile = posix.join(home, BLOCKED_FILE);
+    if (previous?.patch)
+      await workspace.writeHome(PATCH_FILE, await this.artifacts.text(run, previous.patch));
+    const prompt = attemptPrompt(job, brief, {
+      blockedFile,
+      patchFile: previous?.patch && posix.join(home, PATCH_FILE),
+      hint: job.hint && (await this.artifacts.text(run, job.hint)),
+    });
+    const env = {
+      PROOFLOOP_CRITERION: job.task,
+      PROOFLOOP_CRITERIA: job.criteria.join('\n'),
+      PROOFLOOP_ATTEMPT: String(job.attempt),
+      PROOFLOOP_BLOCKED_FILE: blockedFile,
+    };
+    const named = brief.seed.criteria.find(({ id, model }) => model && job.criteria.includes(id));
+    const model = named?.model ?? run.policy.model;
+    const result = await this.agents.run(run, agent, {
+      workspace,
+      prompt,
+      env,
+      signal,
+      role: 'worker',
+      model,
+    });
+    const blocked = await workspace.read('home', BLOCKED_FILE, REASON_LENGTH * 8);
+    return {
+      ...result,
+      blocked: oneLine(blocked?.toString() ?? '') || undefined,
+      tree: await workspace.snapshot(),
+    };
+  }
+
+  /** The platform takes the diff. What the agent said has no part in what happens next. */
+  private async conclude(
+    { run, from }: Job,
+    work: Work,
+    repository: Repository,
+    login: string[],
+  ): Promise<JobOutput<'attempt'>> {
+    const { tree, failure, blocked, model, vendor, usage } = work;
+    const leaked =
+      login.some((secret) => blocked?.includes(secret)) ||
+      (await holdsAny(repository, from, tree, login));
+    // An agent that had to be ended may well have finished its work first.
+    const wasEnded = tree !== from && (failure?.kind === 'stalled' || failure?.kind === 'timeout');
+    const isCandidate = !leaked && !blocked && (!failure || wasEnded);
+    const keepPatch = async (): Promise<string | undefined> =>
+      leaked || tree === from
+        ? undefined
+        : this.artifacts.put(run, 'patch', (await repository.patch(from, tree, PATCH_BYTES)).text);
+    const [transcript, patch] = await Promise.all([
+      this.artifacts.putUnlessBlank(run, 'transcript', work.transcript),
+      keepPatch(),
+      isCandidate ? repository.publish(tree, from) : undefined,
+    ]);
+    const trace = { transcript, patch, model, vendor, usage };
+    if (leaked) {
+      return {
+        result: 'failed',
+        class: 'secret',
+        reason: "The work held the agent's own login, and was thrown away.",
+        trace,
+      };
+    }
+    if (blocked) return { result: 'blocked', reason: clip(blocked, REASON_LENGTH), trace };
+    if (failure && !wasEnded) {
+      return {
+        result: 'failed',
+        class: failure.kind,
+        reason: clip(oneLine(failure.message), REASON_LENGTH),
+        trace,
+      };
+    }
+    return { result: 'candidate', tree, trace };
+  }
+}

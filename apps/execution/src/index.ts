@@ -1,0 +1,21 @@
+import type { ServiceDefinition } from '#service';
+import { AgentRunner, ArtifactStore, Bench, Briefs, JobWorker, ModelBroker } from '#worker';
+import { AttemptService } from './attempt.service';
+import { ExecutionController } from './execution.controller';
+import { LandingService } from './landing.service';
+
+export const service: ServiceDefinition = {
+  name: 'execution',
+  blobs: true,
+  controllers: [ExecutionController],
+  providers: [
+    JobWorker,
+    Bench,
+    ArtifactStore,
+    Briefs,
+    ModelBroker,
+    AgentRunner,
+    AttemptService,
+    LandingService,
+  ],
+};

@@ -1,0 +1,34 @@
+import { APP_GUARD } from '@nestjs/core';
+import { MAX_SEED_REQUEST_BYTES } from '#contracts';
+import type { ServiceDefinition } from '#service';
+import { ArtifactController } from './artifacts/artifact.controller';
+import { RepositoryController } from './artifacts/repository.controller';
+import { AuthGuard } from './auth/auth.guard';
+import { TokenController } from './auth/token.controller';
+import { TokenRepository } from './auth/token.repository';
+import { migrations } from './migrations';
+import { EventFeed } from './runs/event-feed';
+import { RunController } from './runs/run.controller';
+import { RunService } from './runs/run.service';
+import { SeedController } from './seeds/seed.controller';
+import { SeedService } from './seeds/seed.service';
+
+export const service: ServiceDefinition = {
+  name: 'gateway',
+  migrations,
+  bodyLimit: MAX_SEED_REQUEST_BYTES,
+  controllers: [
+    TokenController,
+    SeedController,
+    RepositoryController,
+    RunController,
+    ArtifactController,
+  ],
+  providers: [
+    { provide: APP_GUARD, useClass: AuthGuard },
+    TokenRepository,
+    SeedService,
+    RunService,
+    EventFeed,
+  ],
+};

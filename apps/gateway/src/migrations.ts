@@ -1,0 +1,18 @@
+import { sqlMigration } from '#database';
+
+export const migrations = [
+  sqlMigration(
+    'CreateTenants1798000004000',
+    `CREATE TABLE tenants (
+       id text PRIMARY KEY,
+       created_at timestamptz NOT NULL DEFAULT now()
+     );
+     INSERT INTO tenants (id) VALUES ('default');
+
+     CREATE TABLE tokens (
+       hash text PRIMARY KEY,
+       tenant text NOT NULL REFERENCES tenants,
+       created_at timestamptz NOT NULL DEFAULT now()
+     );`,
+  ),
+];

@@ -1,0 +1,16 @@
+import type { ServiceDefinition } from '#service';
+import { JobController } from './job.controller';
+import { JobRepository } from './job.repository';
+import { JobService } from './job.service';
+import { migrations } from './migrations';
+import { Outbox } from './outbox';
+import { RunController } from './run.controller';
+import { RunRepository } from './run.repository';
+import { RunService } from './run.service';
+
+export const service: ServiceDefinition = {
+  name: 'orchestrator',
+  migrations,
+  controllers: [RunController, JobController],
+  providers: [RunService, RunRepository, JobService, JobRepository, Outbox],
+};

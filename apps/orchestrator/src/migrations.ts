@@ -1,0 +1,40 @@
+import { sqlMigration } from '#database';
+import { eventStoreMigrations } from '#event-store';
+
+export const migrations = [
+  ...eventStoreMigrations,
+  sqlMigration(
+    'CreateRunsAndJobs1798000001000',
+    `CREATE TABLE runs (
+       tenant text NOT NULL,
+       id text NOT NULL,
+       position bigint GENERATED ALWAYS AS IDENTITY,
+       idempotency_key text,
+       fingerprint text,
+       version integer NOT NULL DEFAULT 0,
+       ended boolean NOT NULL DEFAULT false,
+       summary json,
+       snapshot json,
+       snapshot_version integer NOT NULL DEFAULT 0,
+       snapshot_format integer,
+       PRIMARY KEY (tenant, id),
+       UNIQUE (tenant, idempotency_key)
+     );
+     CREATE INDEX runs_newest ON runs (tenant, position DESC);
+     CREATE INDEX runs_running ON runs (tenant, position DESC) WHERE NOT ended;
+
+     CREATE TABLE jobs (
+       tenant text NOT NULL,
+       run_id text NOT NULL,
+       id text NOT NULL,
+       kind text NOT NULL,
+       input json NOT NULL,
+       fence integer NOT NULL DEFAULT 0,
+       failures integer NOT NULL DEFAULT 0,
+       leased_until timestamptz,
+       due_at timestamptz NOT NULL,
+       sent_to text,
+       PRIMARY KEY (tenant, run_id, id)
+     );`,
+  ),
+];

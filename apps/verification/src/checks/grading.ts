@@ -1,0 +1,98 @@
+import type { Grade } from '#contracts';
+import type { ProofPlan } from '#judge';
+import { named } from './trial';
+
+/** A check's result on one tree, over all its repeats there. */
+export interface Showing {
+  /** Absent when it passed. */
+  problem?: string;
+  flipped: boolean;
+  missingProgram?: string;
+}
+
+export interface BaseShowing extends Showing {
+  /** Its command passed, so only an expected path stood against it, if anything did. */
+  commandPassed: boolean;
+}
+
+export interface Evidence {
+  invariant: boolean;
+  base: BaseShowing;
+  /** On the candidate's source with the base's judge files. */
+  proof: Showing;
+  /** On the candidate as it is, where that differs and matters. */
+  asIs?: Showing;
+  plan: Pick<ProofPlan, 'added' | 'altered' | 'forbidden'>;
+  /** The command itself made the paths that the base lacked: the agent did not just commit them. */
+  madeArtifacts: boolean;
+}
+
+export interface Grading {
+  grade: Grade;
+  reason: string;
+}
+
+export const FLAKY: Grading = {
+  grade: 'inconclusive',
+  reason: 'Its check is flaky: it both passed and failed on one tree, so it proves nothing.',
+};
+
+export const TO_PROVE = 'A verify_command that fails on the base would prove it.';
+
+/** Whether the run on the candidate as it is could change the grade. */
+export function needsRunAsIs({
+  base,
+  proof,
+  plan,
+  invariant,
+}: Omit<Evidence, 'madeArtifacts'>): boolean {
+  const touched = plan.added.length + plan.altered.length > 0;
+  return touched && (proof.problem !== undefined || (base.commandPassed && !invariant));
+}
+
+function gradeRedProof({ base, proof, asIs, plan }: Evidence, problem: string): Grading {
+  const last = asIs ?? proof;
+  if (last.problem !== undefined) {
+    if (base.missingProgram && last.missingProgram) {
+      const reason = `Its check cannot run: ${last.missingProgram} is missing on both trees. Install it, or add it to the project's dependencies.`;
+      return { grade: 'inconclusive', reason };
+    }
+    return { grade: 'failed', reason: plan.forbidden.length > 0 ? problem : last.problem };
+  }
+  if (plan.forbidden.length > 0) {
+    const reason = `It passes only because the work changed what judges it: ${named(plan.forbidden)}. With the originals: ${problem}`;
+    return { grade: 'failed', reason };
+  }
+  const files = named([...plan.altered, ...plan.added]);
+  return {
+    grade: 'weak',
+    reason: `Its check passes only with judge files that the work wrote: ${files}. Sealing such a test with verify_files would prove it.`,
+  };
+}
+
+export function gradeCheck(evidence: Evidence): Grading {
+  const { base, proof, asIs, invariant, madeArtifacts } = evidence;
+  if (base.flipped || proof.flipped || asIs?.flipped) return FLAKY;
+  if (proof.problem !== undefined) return gradeRedProof(evidence, proof.problem);
+  if (asIs?.problem !== undefined) return { grade: 'failed', reason: asIs.problem };
+  if (invariant && base.problem === undefined) {
+    return { grade: 'invariant', reason: 'Its check passes on the base and on the result.' };
+  }
+  if (!base.commandPassed || madeArtifacts) {
+    return {
+      grade: 'proven',
+      reason: 'Its sealed check failed on the base and passes on the result.',
+    };
+  }
+  return {
+    grade: 'weak',
+    reason: `Its check passes, but its command did so on the base too. ${TO_PROVE}`,
+  };
+}
+
+const PRECEDENCE: Grade[] = ['failed', 'inconclusive', 'proven', 'invariant', 'weak', 'unchecked'];
+
+/** Every check of a criterion must hold, and the strongest of them is its basis. */
+export function deciding<G extends Grading>(gradings: G[]): G | undefined {
+  return gradings.toSorted((a, b) => PRECEDENCE.indexOf(a.grade) - PRECEDENCE.indexOf(b.grade))[0];
+}

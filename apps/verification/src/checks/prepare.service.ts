@@ -1,0 +1,143 @@
+import { Injectable } from '@nestjs/common';
+import type { Baseline, JobInput, JobOutput } from '#contracts';
+import { commandFacts, type Files, isTestFile, mechanicalPlan } from '#judge';
+import type { Criterion } from '#seed';
+import { Bench, Briefs, JobFailure } from '#worker';
+import { SetupFailure } from '#workspace';
+import { type Check, type Dossier, usersCheck } from '../dossier/dossier';
+import { Dossiers } from '../dossier/dossier.service';
+import { filesOf } from '../dossier/tree-files';
+import { Results } from '../vault/results';
+import { each } from './each';
+import { Examiner } from './examiner';
+import { type BaseShowing, FLAKY, TO_PROVE } from './grading';
+import { Outlet, told } from './outlet';
+import { named } from './trial';
+
+type Reading = Omit<Baseline, 'criterion' | 'checks'>;
+
+/** Test files that the command runs, and that neither the base nor the sealed files hold. */
+function unwrittenTests({ command, files }: Check, base: Files): string[] {
+  const { testFiles, scripts } = commandFacts(command);
+  const isHeld = (path: string): boolean =>
+    [path, `${path}.js`].some(
+      (name) => base.paths.includes(name) || files.some((file) => file.path === name),
+    );
+  return [...testFiles, ...scripts.filter(isTestFile)].filter((path) => !isHeld(path));
+}
+
+function readBase(base: BaseShowing, { invariant }: Check, unwritten: string[]): Reading {
+  const state = base.commandPassed ? 'green' : 'red';
+  if (base.flipped) return { state, lacks_proof: false, reason: FLAKY.reason };
+  if (base.missingProgram) {
+    const reason = `Its check cannot run on the base, where ${base.missingProgram} is missing.`;
+    return { state: 'unrunnable', lacks_proof: unwritten.length > 0, reason };
+  }
+  if (invariant)
+    return {
+      state,
+      lacks_proof: false,
+      reason: 'Its check passes on the base, as an invariant must.',
+    };
+  if (base.commandPassed) {
+    return {
+      state,
+      lacks_proof: true,
+      reason: `Its command passes on the base already. ${TO_PROVE}`,
+    };
+  }
+  return unwritten.length > 0
+    ? {
+        state,
+        lacks_proof: true,
+        reason: `Its check runs ${named(unwritten)}, which the agent would have to write.`,
+      }
+    : {
+        state,
+        lacks_proof: false,
+        reason: 'Its check fails on the base, so passing it will be proof.',
+      };
+}
+
+/** Everything that can be found out before an agent is paid. */
+@Injectable()
+export class PrepareService {
+  constructor(
+    private readonly dossiers: Dossiers,
+    private readonly bench: Bench,
+    private readonly briefs: Briefs,
+    private readonly examiner: Examiner,
+    private readonly outlet: Outlet,
+    private readonly results: Results,
+  ) {}
+
+  async prepare({ run }: JobInput<'prepare'>, signal: AbortSignal): Promise<JobOutput<'prepare'>> {
+    const dossier = await this.dossiers.open(run, signal);
+    const { seed, publicSeed, hidden, hiddenFromChecks, repository } = dossier;
+    const base = await filesOf(repository, run.base.tree);
+    // Read now only so that a broken mechanical.toml stops the run before any work.
+    await mechanicalPlan(base);
+    await Promise.all([this.setUp(dossier), this.results.forgetOld()]);
+    const examined = await each(seed.criteria, (criterion) =>
+      this.baseline(dossier, criterion, base),
+    );
+    const toWrite = examined.flatMap(({ baseline, paths }) =>
+      paths.length > 0 ? { criterion: baseline.criterion, paths } : [],
+    );
+    return {
+      brief: await this.briefs.put(run, { seed: publicSeed, hidden, hiddenFromChecks, toWrite }),
+      baselines: examined.map(({ baseline }) => baseline),
+      warnings: [],
+    };
+  }
+
+  private async setUp(dossier: Dossier): Promise<void> {
+    const { run, seed, hiddenFromChecks: hidden, signal } = dossier;
+    try {
+      await this.bench.within(run, { tree: run.base.tree, hidden, setup: seed.setup, signal }, () =>
+        Promise.resolve(),
+      );
+    } catch (error) {
+      if (!(error instanceof SetupFailure)) throw error;
+      const { output } = error.result;
+      const ending = dossier.redactor.mask(output).trim().split('\n').slice(-8).join('\n');
+      const message = `On the base, ${told(dossier, error.message)}.\n${ending.slice(-1500).toWellFormed()}`;
+      throw new JobFailure({
+        cause: 'setup',
+        message,
+        log: await this.outlet.log(dossier, output),
+      });
+    }
+  }
+
+  private async baseline(
+    dossier: Dossier,
+    criterion: Criterion,
+    files: Files,
+  ): Promise<{ baseline: Baseline; paths: string[] }> {
+    const { id } = criterion;
+    const check = usersCheck(dossier, criterion);
+    if (!check) {
+      const reason = `It has no check. ${TO_PROVE}`;
+      return {
+        baseline: { criterion: id, state: 'none', lacks_proof: true, reason, checks: [] },
+        paths: [],
+      };
+    }
+    const seen = await this.examiner.onBase(dossier, check);
+    const base = await this.outlet.observation(dossier, seen);
+    if (check.invariant && !base.passed && !seen.missingProgram && !seen.flipped) {
+      const message = `The Seed declares ${id} invariant, but its check fails on the base. ${base.summary}`;
+      throw new JobFailure({ cause: 'input', message, log: base.log });
+    }
+    const paths = unwrittenTests(check, files);
+    const reading = readBase(seen, check, paths);
+    const baseline = {
+      ...reading,
+      criterion: id,
+      reason: told(dossier, reading.reason),
+      checks: [{ author: check.author, base }],
+    };
+    return { baseline, paths };
+  }
+}

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { KeyedQueue } from '#common';
+import type { RunContext } from '#contracts';
+import type { Repository } from '#git';
+import { Redactor, type Secrets } from '#redaction';
+import { projectSeed } from '#seed';
+import { Bench } from '#worker';
+import { Vault } from '../vault/vault';
+import { type Dossier, sealedFilesOf } from './dossier';
+import { hiddenPaths } from './hidden-paths';
+import { secretsOf, withWritten } from './secrets';
+
+/** The part that follows from the Seed and the base alone, so any replica can work it out. */
+type Lasting = Omit<Dossier, 'run' | 'written' | 'repository' | 'signal'> & { secrets: Secrets };
+
+@Injectable()
+export class Dossiers {
+  private readonly recent = new LRUCache<string, Lasting>({ max: 32 });
+  private readonly turns = new KeyedQueue();
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly bench: Bench,
+  ) {}
+
+  async open(run: RunContext, signal: AbortSignal, ...trees: string[]): Promise<Dossier> {
+    const repository = await this.bench.repository(run, ...trees);
+    const { secrets, ...lasting } = await this.turns.run(run.run_id, async () => {
+      const known = this.recent.get(run.run_id) ?? (await this.study(run, repository));
+      this.recent.set(run.run_id, known);
+      return known;
+    });
+    const writings = run.policy.review ? await this.vault.writings(run) : [];
+    const written = writings.flatMap(({ check }) => check ?? []);
+    const redactor =
+      written.length > 0 ? new Redactor(withWritten(secrets, written)) : lasting.redactor;
+    return { ...lasting, run, written, redactor, repository, signal };
+  }
+
+  private async study(
+    { tenant, seed_id, base }: RunContext,
+    repository: Repository,
+  ): Promise<Lasting> {
+    const { seed, source_base64, folder: sent } = await this.vault.seed(tenant, seed_id);
+    const folder = sent.map(({ content_base64, ...file }) => ({
+      ...file,
+      content: Buffer.from(content_base64, 'base64'),
+    }));
+    const sealed = sealedFilesOf({ seed, folder });
+    const source = Buffer.from(source_base64, 'base64');
+    const paths = await hiddenPaths(repository, base.tree, { seed, source, sealed });
+    const { secrets, shown } = await secretsOf(repository, base.tree, {
+      seed,
+      folder,
+      sealed,
+      ...paths,
+    });
+    const publicSeed = projectSeed(seed, (value) => shown.has(value));
+    return { seed, publicSeed, folder, ...paths, secrets, redactor: new Redactor(secrets) };
+  }
+}

@@ -1,0 +1,49 @@
+import { Body, Controller, Get, Param, Post, UseGuards } from '@nestjs/common';
+import { Refusal } from '#common';
+import { type ExportedCheck, MAX_SEALED_BYTES, seedRequest } from '#contracts';
+import { projectSeed, type PublicSeed, readSeed } from '#seed';
+import { InternalGuard, parseRequest } from '#service';
+import { Vault } from './vault';
+
+@Controller('internal/tenants/:tenant')
+@UseGuards(InternalGuard)
+export class VaultController {
+  constructor(private readonly vault: Vault) {}
+
+  @Post('seeds')
+  async seal(
+    @Param('tenant') tenant: string,
+    @Body() body: unknown,
+  ): Promise<{ seed_id: string; projection: PublicSeed }> {
+    const {
+      name,
+      content,
+      content_base64 = '',
+      sealed_files: folder,
+      parent_id,
+    } = parseRequest(seedRequest, body);
+    const size = folder.reduce(
+      (sum, file) => sum + Buffer.byteLength(file.content_base64, 'base64'),
+      0,
+    );
+    if (size > MAX_SEALED_BYTES)
+      throw new Refusal('too-large', 'The sealed files are over the limit of 32 MiB.');
+    const source =
+      content === undefined ? Buffer.from(content_base64, 'base64') : Buffer.from(content);
+    const seed = readSeed(source, name);
+    const sealed = { seed, source_base64: source.toString('base64'), folder };
+    return {
+      seed_id: await this.vault.storeSeed(tenant, sealed, parent_id),
+      projection: projectSeed(seed),
+    };
+  }
+
+  @Get('runs/:run/checks')
+  async checks(
+    @Param('tenant') tenant: string,
+    @Param('run') run_id: string,
+  ): Promise<{ checks: ExportedCheck[] }> {
+    const writings = await this.vault.writings({ tenant, run_id });
+    return { checks: writings.flatMap(({ check }) => check ?? []) };
+  }
+}

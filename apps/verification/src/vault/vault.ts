@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { Refusal } from '#common';
+import type { ExportedCheck, RunContext, SealedFile, WrittenCheck } from '#contracts';
+import { Database } from '#database';
+import type { Seed } from '#seed';
+import { Cipher } from './cipher';
+
+export interface SealedSeed {
+  seed: Seed;
+  /** The file as it was sent. */
+  source_base64: string;
+  folder: SealedFile[];
+}
+
+/** What a check author came to. There is no `check` when it could not write one. */
+export interface Writing {
+  revision: number;
+  told: WrittenCheck;
+  check?: ExportedCheck;
+}
+
+type Run = Pick<RunContext, 'tenant' | 'run_id'>;
+
+@Injectable()
+export class Vault {
+  constructor(
+    private readonly database: Database,
+    private readonly cipher: Cipher,
+  ) {}
+
+  /** The same Seed gets the same id, so that a request can be repeated. */
+  async storeSeed(tenant: string, sealed: SealedSeed, parent?: string): Promise<string> {
+    const id = `seed_${this.cipher.hash([tenant, sealed, parent]).slice(0, 16)}`;
+    await this.database.rows(
+      'INSERT INTO sealed_seeds (tenant, id, box) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING',
+      [tenant, id, this.cipher.seal([tenant, id], sealed)],
+    );
+    return id;
+  }
+
+  async seed(tenant: string, id: string): Promise<SealedSeed> {
+    const [row] = await this.database.rows<{ box: Buffer }>(
+      'SELECT box FROM sealed_seeds WHERE tenant = $1 AND id = $2',
+      [tenant, id],
+    );
+    if (!row) throw new Refusal('not-found', `There is no Seed ${id}.`);
+    return this.cipher.open([tenant, id], row.box) as SealedSeed;
+  }
+
+  /** Where two workers write one revision, the first stands: read it back before telling of it. */
+  async storeWriting({ tenant, run_id }: Run, writing: Writing): Promise<void> {
+    await this.database.rows(
+      `INSERT INTO written_checks (tenant, run_id, criterion, revision, box) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT DO NOTHING`,
+      [
+        tenant,
+        run_id,
+        writing.told.criterion,
+        writing.revision,
+        this.cipher.seal([tenant, run_id], writing),
+      ],
+    );
+  }
+
+  /** The latest for each criterion. */
+  async writings({ tenant, run_id }: Run): Promise<Writing[]> {
+    const rows = await this.database.rows<{ box: Buffer }>(
+      `SELECT DISTINCT ON (criterion) box FROM written_checks WHERE tenant = $1 AND run_id = $2
+       ORDER BY criterion, revision DESC`,
+      [tenant, run_id],
+    );
+    return rows.map(({ box }) => this.cipher.open([tenant, run_id], box) as Writing);
+  }
+}

@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { Refusal } from '#common';
+import type { BlobStore } from './blob-store';
+
+function keyOf(tenant: string, id: string): string {
+  return `bodies/${tenant}/${id}`;
+}
+
+/** Stores a body under its SHA-256, within its tenant. */
+export async function putBody(blobs: BlobStore, tenant: string, body: Buffer): Promise<string> {
+  const id = createHash('sha256').update(body).digest('hex');
+  await blobs.put(keyOf(tenant, id), body);
+  return id;
+}
+
+/** The stream fails before its last chunk if the body is not what was stored. */
+export async function getBody(blobs: BlobStore, tenant: string, id: string): Promise<Readable> {
+  const stored = await blobs.get(keyOf(tenant, id));
+  async function* checked(): AsyncGenerator<Buffer> {
+    const hash = createHash('sha256');
+    let withheld: Buffer | undefined;
+    for await (const chunk of stored as AsyncIterable<Buffer>) {
+      if (withheld) yield withheld;
+      hash.update((withheld = chunk));
+    }
+    if (hash.digest('hex') !== id) {
+      throw new Refusal('corrupt', `Artifact ${id} is corrupt: its body does not match its hash.`);
+    }
+    if (withheld) yield withheld;
+  }
+  return Readable.from(checked(), { objectMode: false });
+}

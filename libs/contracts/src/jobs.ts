@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import { ballot, baseline, finding, review, treeAudit, writtenCheck } from './evidence';
+import { artifactId, gitId, runId, tenantId } from './ids';
+import { modelUsage } from './models';
+import { nothing, question } from './question';
+import { commitAuthor, runContext } from './run-spec';
+
+const criteria = z.array(z.string());
+const inRun = z.object({ run: runContext });
+/** The brief is the Seed as workers may see it, with the paths to hide from them. */
+const briefed = inRun.extend({ brief: artifactId });
+const onTask = briefed.extend({ task: z.string(), criteria });
+
+const attemptTrace = z.object({
+  transcript: artifactId.optional(),
+  patch: artifactId.optional(),
+  model: z.string().optional(),
+  vendor: z.string().optional(),
+  usage: modelUsage.optional(),
+});
+export type AttemptTrace = z.infer<typeof attemptTrace>;
+
+/** Each kind of work has a queue of its own, so that a merge never waits behind an agent. */
+export const JOBS = {
+  prepare: {
+    input: inRun,
+    output: z.object({
+      brief: artifactId,
+      baselines: z.array(baseline),
+      warnings: z.array(z.string()),
+    }),
+  },
+  author: {
+    input: briefed.extend({ criteria }),
+    output: z.object({ written: z.array(writtenCheck) }),
+  },
+  attempt: {
+    input: onTask.extend({
+      attempt: z.int(),
+      from: gitId,
+      last_try: z.boolean(),
+      hint: artifactId.optional(),
+      previous: z.object({ reason: z.string(), patch: artifactId.optional() }).optional(),
+      /** What the written checks assume. */
+      notes: z.array(z.object({ criterion: z.string(), note: z.string() })),
+    }),
+    output: z.discriminatedUnion('result', [
+      z.object({ result: z.literal('candidate'), tree: gitId, trace: attemptTrace }),
+      z.object({ result: z.literal('blocked'), reason: z.string(), trace: attemptTrace }),
+      z.object({
+        result: z.literal('failed'),
+        class: z.string(),
+        reason: z.string(),
+        trace: attemptTrace,
+      }),
+    ]),
+  },
+  check: {
+    input: onTask.extend({ from: gitId, tree: gitId }),
+    output: z.object({ findings: z.array(finding) }),
+  },
+  merge: {
+    input: inRun.extend({ task: z.string(), head: gitId, from: gitId, candidate: gitId }),
+    output: z.union([z.object({ tree: gitId }), z.object({ conflicts: z.array(z.string()) })]),
+  },
+  dispute: {
+    input: onTask.extend({
+      complaint: z.string(),
+      candidate: z.object({ from: gitId, tree: gitId }).optional(),
+      worker_vendors: z.array(z.string()),
+    }),
+    output: z.object({
+      rulings: z.array(z.object({ criterion: z.string(), ballot })),
+      rewritten: z.array(writtenCheck),
+    }),
+  },
+  final: {
+    input: briefed.extend({
+      tree: gitId,
+      landings: z.array(z.object({ task: z.string(), tree: gitId })),
+    }),
+    output: z.object({ findings: z.array(finding), audit: treeAudit }),
+  },
+  review: {
+    input: briefed.extend({
+      tree: gitId,
+      findings: z.array(finding),
+      audit: treeAudit,
+      worker_vendors: z.array(z.string()),
+    }),
+    output: review,
+  },
+  deliver: {
+    input: inRun.extend({
+      author: commitAuthor,
+      at: z.iso.datetime(),
+      commits: z.array(z.object({ tree: gitId, message: z.string() })),
+    }),
+    output: z.object({ commit: gitId, pack: artifactId }),
+  },
+};
+
+export type JobKind = keyof typeof JOBS;
+export type JobInput<K extends JobKind> = z.infer<(typeof JOBS)[K]['input']>;
+export type JobOutput<K extends JobKind> = z.infer<(typeof JOBS)[K]['output']>;
+export type Job = { [K in JobKind]: { kind: K; input: JobInput<K> } }[JobKind];
+export type JobDone = {
+  [K in JobKind]: { kind: K; input: JobInput<K>; output: JobOutput<K> };
+}[JobKind];
+
+/** All that a queue carries. The job itself stays in Postgres until a worker claims it. */
+export const jobTicket = z.object({ tenant: tenantId, run_id: runId, job_id: z.string() });
+export type JobTicket = z.infer<typeof jobTicket>;
+
+/** Each claim raises the fence, so a worker that was presumed dead can no longer report. */
+const jobLease = jobTicket.extend({ fence: z.int() });
+export type JobLease = z.infer<typeof jobLease>;
+
+/** There is no claim when the job is done, called off, or in a live worker's hands. */
+export const ClaimJob = question(
+  'orchestrator.claim',
+  jobTicket,
+  z.object({
+    claim: z.object({ fence: z.int(), lease_seconds: z.number(), input: z.unknown() }).optional(),
+  }),
+);
+
+export const ExtendJob = question('orchestrator.extend', jobLease, z.object({ held: z.boolean() }));
+
+export const CompleteJob = question(
+  'orchestrator.complete',
+  jobLease.extend({ output: z.unknown() }),
+  nothing,
+);
+
+export const fault = z.object({
+  /** `input` is the user's to mend, such as an invariant that fails on the base. */
+  cause: z.enum(['input', 'setup', 'provider', 'platform']),
+  message: z.string(),
+  log: artifactId.optional(),
+});
+export type Fault = z.infer<typeof fault>;
+
+export const FailJob = question(
+  'orchestrator.fail',
+  jobLease.extend({ fault, permanent: z.boolean() }),
+  nothing,
+);

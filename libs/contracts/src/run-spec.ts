@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { gitId, repositoryKey, runId, seedId, tenantId } from './ids';
+
+export const agentChoice = z.union([
+  z.strictObject({ name: z.string().min(1).max(100) }),
+  z.strictObject({
+    command: z.string().min(1).max(100_000),
+    mounts: z.array(z.string()).max(100).default([]),
+  }),
+]);
+export type AgentChoice = z.infer<typeof agentChoice>;
+
+/** `verify` judges a change that exists; `dry-run` and `prove` stop before any work is done. */
+export const runMode = z.enum(['run', 'verify', 'dry-run', 'prove']);
+export type RunMode = z.infer<typeof runMode>;
+
+const WEEK_SECONDS = 7 * 24 * 3600;
+
+/** What a caller may choose about a run. */
+export const runOptions = z.strictObject({
+  workers: z.int().min(1).max(256).optional(),
+  retries: z.int().min(0).max(50).default(2),
+  stall_seconds: z.int().min(1).max(WEEK_SECONDS).default(900),
+  attempt_seconds: z.int().min(1).max(WEEK_SECONDS).default(7200),
+  /** How often a quick check runs on the base and on the final tree, to see whether it flips. */
+  repeats: z.int().min(1).max(50).default(2),
+  sandbox: z.boolean().default(true),
+  agent_auth: z.enum(['proxy', 'own']).default('proxy'),
+  /** The workers' model, for criteria that name none. */
+  model: z.string().min(1).max(200).optional(),
+  /** Whether models write missing checks and review the work, where there is a model. */
+  review: z.boolean().default(true),
+  consensus: z.enum(['vote', 'deliberation']).default('vote'),
+  /** Calls consensus even when nothing else does. */
+  request_consensus: z.boolean().default(false),
+});
+
+/** A run keeps the policy that it started with, whatever the settings become. */
+export const runPolicy = runOptions.extend({
+  workers: z.int().min(1),
+  concurrency_groups: z.record(z.string(), z.int()),
+  /** Whether a model is there for agents to use. */
+  has_model: z.boolean(),
+});
+export type RunPolicy = z.infer<typeof runPolicy>;
+
+/** The commit is null in a repository that has none yet. */
+export const revision = z.strictObject({ commit: gitId.nullable(), tree: gitId });
+export type Revision = z.infer<typeof revision>;
+
+const identityPart = z
+  .string()
+  .max(200)
+  .regex(/^[^<>\p{Cc}]*$/u, 'must not hold angle brackets or control characters');
+export const commitAuthor = z.strictObject({ name: identityPart.min(1), email: identityPart });
+
+/** What scheduling and reports need of a criterion. */
+export const plannedCriterion = z.object({
+  id: z.string(),
+  /** The start of its description. */
+  title: z.string(),
+  depends_on: z.array(z.string()),
+  writes: z.array(z.string()),
+  group: z.string().optional(),
+  invariant: z.boolean(),
+  check_id: z.string().optional(),
+});
+export type PlannedCriterion = z.infer<typeof plannedCriterion>;
+
+/** What every job of a run is told. */
+export const runContext = z.object({
+  tenant: tenantId,
+  run_id: runId,
+  seed_id: seedId,
+  repository: repositoryKey,
+  base: revision,
+  agent: agentChoice.optional(),
+  policy: runPolicy,
+});
+export type RunContext = z.infer<typeof runContext>;
+
+export const runSpec = runContext.extend({
+  mode: runMode,
+  /** The start of the goal. */
+  goal: z.string(),
+  /** The change that `verify` judges. */
+  head: revision.optional(),
+  author: commitAuthor,
+  criteria: z.array(plannedCriterion),
+  warnings: z.array(z.string()),
+});
+export type RunSpec = z.infer<typeof runSpec>;

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { gitId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { modelProtocol } from './models';
+import { question } from './question';
+import { recordedEvent, runReport, runSummary } from './report';
+import { agentChoice, commitAuthor, revision, runMode, runOptions, runSpec } from './run-spec';
+
+/** The body of POST /v1/runs. */
+export const runRequest = z
+  .strictObject({
+    seed_id: seedId,
+    repository: repositoryKey,
+    base: revision,
+    mode: runMode.default('run'),
+    head: revision.optional(),
+    agent: agentChoice.optional(),
+    author: commitAuthor.default({ name: 'Proofloop', email: 'proofloop@localhost' }),
+    options: runOptions.prefault({}),
+    /** Shown in the report, such as that the checkout had uncommitted changes. */
+    warnings: z.array(z.string().max(1000)).max(20).default([]),
+  })
+  .refine(({ mode, head }) => (mode === 'verify') === (head !== undefined), {
+    path: ['head'],
+    message: 'goes with the mode "verify", and only with it',
+  });
+export type RunRequest = z.infer<typeof runRequest>;
+export type RunRequestBody = z.input<typeof runRequest>;
+
+/** The query of PUT /v1/repositories/:key/trees/:tree. */
+export const treeUpload = z.object({
+  repository: repositoryKey,
+  tree: gitId,
+  /** A tree that the server has, whose objects the pack leaves out. */
+  parent: gitId.optional(),
+});
+export type TreeUpload = z.infer<typeof treeUpload>;
+
+const oneRun = z.object({ tenant: tenantId, run_id: runId });
+
+export const StartRun = question(
+  'orchestrator.start',
+  z.object({
+    spec: runSpec,
+    idempotency: z.object({ key: z.string(), fingerprint: z.string() }).optional(),
+  }),
+  z.object({ run_id: runId }),
+);
+
+export const GetRun = question('orchestrator.get', oneRun, runReport);
+
+export const CancelRun = question('orchestrator.cancel', oneRun, runReport);
+
+export const runFilter = z.object({
+  state: runSummary.shape.state.optional(),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+  /** Lists the runs that are older than this one. */
+  before: runId.optional(),
+});
+
+export const ListRuns = question(
+  'orchestrator.list',
+  runFilter.extend({ tenant: tenantId }),
+  z.object({ runs: z.array(runSummary) }),
+);
+
+export const ReadEvents = question(
+  'orchestrator.events',
+  oneRun.extend({ after: z.int().min(0) }),
+  z.object({ events: z.array(recordedEvent), more: z.boolean(), ended: z.boolean() }),
+);
+
+/** Refuses a run that no worker could carry out, and picks the agent when none was named. */
+export const CheckWorker = question(
+  'execution.check',
+  z.object({
+    sandbox: z.boolean(),
+    /** Absent when the run needs no agent. */
+    needs: z
+      .object({
+        agent: agentChoice.optional(),
+        auth: runOptions.shape.agent_auth,
+        protocols: z.array(modelProtocol),
+      })
+      .optional(),
+  }),
+  z.object({ agent: agentChoice.optional() }),
+);
+
+/** The subject of the notice that a run has new events. */
+export function runChanged(run: string): string {
+  return `proofloop.run.${run}.changed`;
+}
+
+export function runEnded(run: string): string {
+  return `proofloop.run.${run}.ended`;
+}

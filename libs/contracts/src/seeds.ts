@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { seedId, tenantId } from './ids';
+import { nothing, question } from './question';
+
+export const MAX_SEALED_BYTES = 32 * 1024 * 1024;
+/** Room for a Seed and its sealed folder, in base64. */
+export const MAX_SEED_REQUEST_BYTES = 48 * 1024 * 1024;
+
+const relativePath = z
+  .string()
+  .max(1024)
+  .refine(
+    (path) =>
+      !path.includes('\0') &&
+      path.split('/').every((part) => !['', '.', '..', '.git'].includes(part.toLowerCase())),
+    'expected a relative path inside the repository',
+  );
+
+export const sealedFile = z.strictObject({
+  path: relativePath,
+  content_base64: z.base64(),
+  executable: z.boolean().default(false),
+});
+export type SealedFile = z.infer<typeof sealedFile>;
+
+/** The body of POST /v1/seeds. */
+export const seedRequest = z
+  .strictObject({
+    /** What error messages call the Seed. */
+    name: z.string().max(300).default('seed'),
+    content: z.string().optional(),
+    content_base64: z.base64().optional(),
+    /** Laid over the tree for every check. */
+    sealed_files: z.array(sealedFile).max(10_000).default([]),
+    parent_id: seedId.optional(),
+  })
+  .refine((seed) => (seed.content === undefined) !== (seed.content_base64 === undefined), {
+    message: 'give either content or content_base64',
+  });
+export type SeedRequest = z.infer<typeof seedRequest>;
+
+const oneSeed = z.object({ tenant: tenantId, seed_id: seedId });
+
+/** `projection` is the Seed without its sealed values. */
+const storedSeed = z.object({ parent_id: seedId.optional(), projection: z.unknown() });
+
+export const StoreSeed = question('interview.store', oneSeed.extend(storedSeed.shape), nothing);
+
+export const GetSeed = question('interview.get', oneSeed, storedSeed);
+
+/** A written check, whole. Only the tenant that owns the run is given it. */
+export interface ExportedCheck {
+  criterion: string;
+  command: string;
+  files: Record<string, string>;
+  note: string;
+}

@@ -1,0 +1,118 @@
+import { plural } from '#common';
+import type { Ballot, CheckEvidence, CriterionReport, Observation, RunReport } from '#contracts';
+
+// The sentences of a report, as plain text. Each form of the report lays out and escapes these.
+
+export interface Section {
+  title: string;
+  lines: string[];
+}
+
+const SHORT_ID = 12;
+
+function artifact(label: string, id?: string): string {
+  return id ? ` [${label} ${id.slice(0, SHORT_ID)}]` : '';
+}
+
+function observed({ passed, tree, summary, log }: Observation): string {
+  return `${passed ? 'green' : 'red'} on ${tree.slice(0, SHORT_ID)}: ${summary}${artifact('log', log)}`;
+}
+
+function evidenceLines({ author, base, candidate }: CheckEvidence, model = 'a model'): string[] {
+  return [
+    `Check written by ${author === 'user' ? 'the user' : model}`,
+    `Base is ${observed(base)}`,
+    ...(candidate ? [`Result is ${observed(candidate)}`] : []),
+  ];
+}
+
+function ballotLines({
+  mode,
+  decision,
+  votes,
+  dissent,
+  conditions,
+  independence,
+}: Ballot): string[] {
+  const tally = votes.map(({ role, model, vote }) => `${role} ${model}: ${vote}`).join('; ');
+  return [
+    `Consensus by ${mode}: ${decision} (${tally})`,
+    independence,
+    ...dissent.map(({ role, model, reason }) => `Dissent from ${role} ${model}: ${reason}`),
+    ...conditions.map((condition) => `Condition: ${condition}`),
+  ];
+}
+
+export function statusLabel({ status, basis }: CriterionReport): string {
+  return basis ? `${status} (${basis})` : status;
+}
+
+/** How it got there: what it shared, the attempts that did not hold, and any dispute. */
+export function storyOf({ shared_with, history, dispute }: CriterionReport): string[] {
+  return [
+    ...(shared_with.length > 0 ? [`Shared proof with ${shared_with.join(', ')}.`] : []),
+    ...history
+      .filter(({ result }) => result !== 'passed' && result !== 'running')
+      .map(
+        ({ attempt, result, reason = '', patch, log, transcript }) =>
+          `Attempt ${attempt}, ${result}: ${reason}${artifact('patch', patch)}${artifact('log', log)}${artifact('transcript', transcript)}`,
+      ),
+    ...(dispute ? ['Was its written check wrong?', ...ballotLines(dispute)] : []),
+  ];
+}
+
+export function evidenceOf({ checks, written_check }: CriterionReport): string[] {
+  return [
+    ...checks.flatMap((check) => evidenceLines(check, written_check?.model)),
+    ...(written_check ? [`The written check assumes: ${written_check.note}`] : []),
+  ];
+}
+
+function reviewLines({ review }: RunReport): string[] {
+  if (!review) return [];
+  const { decision, model, score, uncertainty, reward_hacking_risk, drift, ballot, triggers } =
+    review;
+  return [
+    `${decision}: ${review.reason}`,
+    `${model} gave score ${score}, uncertainty ${uncertainty}, reward-hacking risk ${reward_hacking_risk}, drift ${drift.value}.`,
+    ...review.assertions.map(
+      ({ criterion, description, result, detail }) =>
+        `Source assertion for ${criterion}, ${result}: ${description} (${detail})`,
+    ),
+    ...(ballot ? [`Consensus was called by: ${triggers.join('; ')}.`, ...ballotLines(ballot)] : []),
+  ];
+}
+
+function testLines({ audit }: RunReport): string[] {
+  const { tests_added = [], tests_changed = [], behaviour_changed } = audit ?? {};
+  return [
+    ...(tests_added.length > 0 ? [`Added: ${tests_added.join(', ')}`] : []),
+    ...(tests_changed.length > 0 ? [`Changed or deleted: ${tests_changed.join(', ')}`] : []),
+    ...(behaviour_changed ? [behaviour_changed] : []),
+  ];
+}
+
+/** What concerns the run as a whole. Sections with nothing to say are left out. */
+export function sectionsOf(report: RunReport): Section[] {
+  const { audit, error, warnings, usage } = report;
+  const mechanical = (audit?.mechanical ?? []).map(
+    ({ name, result, detail, log }) => `${name}: ${result}. ${detail}${artifact('log', log)}`,
+  );
+  const spent = `${plural(usage.calls, 'call')}, ${usage.input_tokens} tokens in, ${usage.output_tokens} out`;
+  return [
+    { title: 'Mechanical stage', lines: mechanical },
+    { title: 'Tests and their configuration', lines: testLines(report) },
+    { title: 'Guards', lines: audit?.guards ?? [] },
+    { title: 'Review', lines: reviewLines(report) },
+    { title: "Workers' model use", lines: usage.calls > 0 ? [spent] : [] },
+    {
+      title: 'Error',
+      lines: error?.log ? [`Its whole output is kept.${artifact('log', error.log)}`] : [],
+    },
+    { title: 'Warnings', lines: warnings },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+export function outcomeLine({ outcome, reason, stage }: RunReport): string {
+  return outcome ? `${outcome}: ${reason}` : `running: at the ${stage} stage`;
+}

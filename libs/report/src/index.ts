@@ -1,0 +1,5 @@
+export * from './exit-status';
+export * from './junit';
+export * from './markdown';
+export * from './progress';
+export * from './text';

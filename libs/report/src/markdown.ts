@@ -1,0 +1,37 @@
+import { oneLine } from '#common';
+import type { RunReport } from '#contracts';
+import { evidenceOf, outcomeLine, sectionsOf, statusLabel, storyOf } from './facts';
+
+/** Users' and models' text stays text: no markup, no link, and no mention that notifies anybody. */
+function plain(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*_[\]|~#$]|^[-+]|(?<=^\d+)[.)]/g, '\\$&')
+    .replace(/[&<>]|:(?=\/\/)|(?<=www)\./g, (sign) => `&#${sign.charCodeAt(0)};`)
+    .replaceAll('@', '@&#8288;');
+}
+
+function list(lines: string[]): string {
+  return lines.map((line) => `- ${plain(line)}`).join('\n');
+}
+
+export function reportMarkdown(report: RunReport): string {
+  const { run_id, goal, branch, tree, criteria } = report;
+  const rows = criteria.map(
+    (criterion) =>
+      `| ${plain(criterion.id)} | ${plain(criterion.description)} | ${statusLabel(criterion)} | ${criterion.attempts} |`,
+  );
+  const blocks = [
+    `# ${plain(goal)}`,
+    `**${plain(outcomeLine(report))}**`,
+    list([`Run: ${run_id}`, ...(branch ? [`Branch: ${branch}`] : []), `Tree: ${tree}`]),
+    ['| Criterion | Description | Status | Attempts |', '| --- | --- | --- | --- |', ...rows].join(
+      '\n',
+    ),
+    ...criteria.flatMap((criterion) => [
+      `## ${plain(criterion.id)}: ${statusLabel(criterion)}`,
+      list([criterion.reason, ...evidenceOf(criterion), ...storyOf(criterion)]),
+    ]),
+    ...sectionsOf(report).flatMap(({ title, lines }) => [`## ${title}`, list(lines)]),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

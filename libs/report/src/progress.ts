@@ -1,0 +1,85 @@
+import { clip, groupBy, oneLine, plural } from '#common';
+import type { CriterionReport, RunReport, TaskPhase } from '#contracts';
+
+const MOST_RUNNING_NAMED = 3;
+
+const STAGES: Record<RunReport['stage'], string> = {
+  prepare: 'running setup and the checks on the base',
+  author: 'writing the missing checks',
+  work: 'working',
+  final: 'checking the final tree',
+  review: 'in review',
+  deliver: 'making the branch',
+  ended: 'ended',
+};
+
+type Group = 'running' | 'landed' | 'waiting' | 'blocked' | 'failed';
+
+const PHASES: Record<TaskPhase, { group: Group; mark: string; label: string }> = {
+  waiting: { group: 'waiting', mark: '·', label: 'waiting' },
+  working: { group: 'running', mark: '▶', label: 'working' },
+  checking: { group: 'running', mark: '▶', label: 'checking' },
+  queued: { group: 'running', mark: '▶', label: 'merging' },
+  merging: { group: 'running', mark: '▶', label: 'merging' },
+  disputing: { group: 'running', mark: '▶', label: 'disputed' },
+  landed: { group: 'landed', mark: '✔', label: 'landed' },
+  spent: { group: 'failed', mark: '✘', label: 'failing' },
+  failed: { group: 'failed', mark: '✘', label: 'failed' },
+  blocked: { group: 'blocked', mark: '!', label: 'blocked' },
+};
+
+export function age(since: string, now: number): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds}s`;
+  return minutes < 60
+    ? `${minutes}m${seconds % 60}s`
+    : `${Math.floor(minutes / 60)}h${minutes % 60}m`;
+}
+
+function grouped({ criteria }: RunReport): Map<Group, CriterionReport[]> {
+  return groupBy(criteria, ({ phase }) => PHASES[phase].group);
+}
+
+function counts(report: RunReport, groups: Group[]): string[] {
+  const members = grouped(report);
+  return groups.flatMap((group) => {
+    const size = members.get(group)?.length;
+    return size ? `${size} ${group}` : [];
+  });
+}
+
+/** One line for a log: the total, a few of the running criteria with their ages, and the rest. */
+export function summaryLine(report: RunReport, now: number): string {
+  const running = grouped(report).get('running') ?? [];
+  const named = running
+    .slice(0, MOST_RUNNING_NAMED)
+    .map(({ id, started_at }) => `${oneLine(id)} (${age(started_at ?? report.started_at, now)})`);
+  const more = running.length - named.length;
+  const parts = [
+    plural(report.criteria.length, 'criterion', 'criteria'),
+    named.length > 0
+      ? `running ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`
+      : STAGES[report.stage],
+    counts(report, ['landed', 'waiting', 'blocked', 'failed']).join(', '),
+  ];
+  return `[${age(report.started_at, now)}] ${parts.filter(Boolean).join('; ')}`;
+}
+
+/** A line for each criterion. Where they do not fit, those that need attention come first. */
+export function boardLines(report: RunReport, now: number, rows: number): string[] {
+  const members = grouped(report);
+  const order: Group[] = ['running', 'failed', 'blocked', 'waiting', 'landed'];
+  const room = Math.max(0, rows - 1);
+  const shown = new Set(order.flatMap((group) => members.get(group) ?? []).slice(0, room));
+  const criteria = report.criteria.filter((criterion) => shown.has(criterion));
+  const idWidth = Math.min(20, Math.max(0, ...criteria.map(({ id }) => id.length)));
+  const lines = criteria.map(({ id, description, phase, attempts, started_at }) => {
+    const { group, mark, label } = PHASES[phase];
+    const time = group === 'running' && started_at ? ` ${age(started_at, now)}` : '';
+    const state = `${label}${time}${attempts > 1 ? `, try ${attempts}` : ''}`;
+    return `${mark} ${clip(oneLine(id), 20).padEnd(idWidth)}  ${state.padEnd(21)} ${oneLine(description)}`;
+  });
+  const heading = `${report.run_id}  ${age(report.started_at, now)}  ${STAGES[report.stage]}`;
+  return [`${heading}  (${counts(report, order).join(', ')})`, ...lines];
+}

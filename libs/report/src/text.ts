@@ -1,0 +1,53 @@
+import { oneLine, plural, printable } from '#common';
+import type { CriterionReport, RunReport } from '#contracts';
+import { outcomeLine, sectionsOf, statusLabel, storyOf } from './facts';
+
+export type Paint = (style: 'green' | 'red' | 'yellow' | 'dim' | 'bold', text: string) => string;
+
+const MARKS = {
+  pass: ['green', '✔'],
+  fail: ['red', '✘'],
+  unverified: ['yellow', '?'],
+} as const;
+
+function criterionLines(criterion: CriterionReport, report: RunReport, paint: Paint): string[] {
+  const { id, description, status, attempts, reason, phase, baseline, depends_on } = criterion;
+  const [colour, mark] = MARKS[status];
+  const isPlan = report.outcome === 'planned';
+  const state = isPlan
+    ? `base: ${baseline ?? 'none'}`
+    : report.outcome
+      ? statusLabel(criterion)
+      : phase;
+  const tries = attempts > 0 ? `, ${plural(attempts, 'attempt')}` : '';
+  const order = isPlan && depends_on.length > 0 ? [`After ${depends_on.join(', ')}.`] : [];
+  return [
+    `${isPlan ? '·' : paint(colour, mark)} ${paint('bold', oneLine(id))}  ${oneLine(description)}`,
+    `    ${paint(colour, state)}${tries}: ${oneLine(reason)}`,
+    ...[...order, ...storyOf(criterion)].map((line) => `    ${paint('dim', oneLine(line))}`),
+  ];
+}
+
+/** The closing report, for a terminal or a log. */
+export function reportText(report: RunReport, paint: Paint = (_style, text) => text): string {
+  const { run_id, goal, outcome, branch, commit, criteria } = report;
+  const isGood = outcome === 'verified' || outcome === 'approved';
+  const colour = isGood
+    ? 'green'
+    : outcome === 'rejected' || outcome === 'error'
+      ? 'red'
+      : 'yellow';
+  const blocks = [
+    [`${paint('bold', run_id)}  ${oneLine(goal)}`],
+    criteria.flatMap((criterion) => criterionLines(criterion, report, paint)),
+    ...sectionsOf(report).map(({ title, lines }) => [
+      paint('bold', title),
+      ...lines.map((line) => `  ${oneLine(line)}`),
+    ]),
+    [
+      paint(colour, printable(outcomeLine(report))),
+      ...(branch && commit ? [`Branch: ${branch} (${commit.slice(0, 12)})`] : []),
+    ],
+  ];
+  return `${blocks.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}

@@ -1,0 +1,60 @@
+import { plural } from '#common';
+import type { Outcome } from '#contracts';
+import type { RunState } from './state';
+import { type Verdict, verdictsOf } from './verdict';
+
+const MOST_NAMED = 5;
+
+function named(ids: string[]): string {
+  const more = ids.length - MOST_NAMED;
+  return ids.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function criteriaWhere(state: RunState, test: (verdict: Verdict) => boolean): string[] {
+  return [...verdictsOf(state)].filter(([, verdict]) => test(verdict)).map(([id]) => id);
+}
+
+/** Each of these rejects the run. */
+export function objections(state: RunState): string[] {
+  const failed = criteriaWhere(state, ({ status }) => status === 'fail');
+  const { mechanical = [], guards = [] } = state.final?.audit ?? {};
+  return [
+    ...(failed.length > 0 ? [`Failed: ${named(failed)}.`] : []),
+    ...mechanical
+      .filter((step) => step.result === 'regressed')
+      .map((step) => `The project's ${step.name} regressed: ${step.detail}`),
+    ...guards,
+    ...(state.review && state.review.decision !== 'approved' ? [state.review.reason] : []),
+  ];
+}
+
+/** The first row that applies. */
+export function conclusionOf(state: RunState): { outcome: Outcome; reason: string } {
+  const { spec, fault, review } = state;
+  if (fault) return { outcome: 'error', reason: fault.message };
+  if (spec.mode === 'dry-run' || spec.mode === 'prove') {
+    return { outcome: 'planned', reason: 'The checks ran on the base, and no work was done.' };
+  }
+  const against = objections(state);
+  if (against.length > 0) return { outcome: 'rejected', reason: against.join(' ') };
+
+  const blocked = state.tasks.filter((task) => task.phase === 'blocked').map((task) => task.id);
+  if (blocked.length > 0) return { outcome: 'blocked', reason: `Blocked: ${named(blocked)}.` };
+
+  const open = criteriaWhere(state, ({ status }) => status === 'unverified');
+  if (open.length > 0) return { outcome: 'unverified', reason: `Not proved: ${named(open)}.` };
+  const changed = state.final?.audit.behaviour_changed;
+  if (changed && review?.ballot?.decision !== 'approved') {
+    return {
+      outcome: 'unverified',
+      reason: `Old behaviour changed, and nobody reviewed it. ${changed}`,
+    };
+  }
+
+  const reviewed = criteriaWhere(state, ({ basis }) => basis === 'reviewed');
+  if (reviewed.length > 0 || changed || review?.decisive) {
+    return { outcome: 'approved', reason: `All pass, resting on review. ${review?.reason ?? ''}` };
+  }
+  const total = plural(spec.criteria.length, 'criterion', 'criteria');
+  return { outcome: 'verified', reason: `${total} passed on sealed checks.` };
+}

@@ -1,0 +1,61 @@
+import { groupBy, unique } from '#common';
+import type { PlannedCriterion } from '#contracts';
+import type { Task } from './state';
+
+type Bundle = PlannedCriterion[];
+
+/** For each bundle, the positions of the others that it depends on. */
+function needsOf(bundles: Bundle[]): number[][] {
+  const position = new Map(bundles.flatMap((bundle, i) => bundle.map(({ id }) => [id, i])));
+  return bundles.map((bundle, i) =>
+    unique(bundle.flatMap((criterion) => criterion.depends_on))
+      .map((id) => position.get(id) ?? i)
+      .filter((other) => other !== i),
+  );
+}
+
+function reachableFrom(start: number, needs: number[][]): Set<number> {
+  const reached = new Set([start]);
+  // A Set's iterator also visits what is added on the way.
+  for (const node of reached) needs[node]?.forEach((next) => reached.add(next));
+  return reached;
+}
+
+/**
+ * A Seed has no cycles, but bundling can make one: A and C share a check, and B lies between
+ * them. Each would wait for the other for ever, so they become one task.
+ */
+function joinCycles(bundles: Bundle[]): Bundle[] {
+  const needs = needsOf(bundles);
+  const reach = bundles.map((_, i) => reachableFrom(i, needs));
+  const firstInCycle = (i: number): number =>
+    reach.findIndex((reached, other) => reached.has(i) && reach[i]?.has(other));
+  const cycles = groupBy(bundles.entries(), ([i]) => firstInCycle(i));
+  return [...cycles.values()].map((members) => members.flatMap(([, bundle]) => bundle));
+}
+
+export function planTasks(criteria: PlannedCriterion[]): Task[] {
+  const sharingChecks = groupBy(criteria, (criterion) => criterion.check_id ?? criterion);
+  const bundles = joinCycles([...sharingChecks.values()]);
+  const needs = needsOf(bundles);
+  // A Seed of invariants alone is a refactoring: without an agent, nobody would work on its goal.
+  const asksForMore = criteria.some((criterion) => !criterion.invariant);
+  return bundles.map((bundle, i) => {
+    const standing = asksForMore && bundle.every((criterion) => criterion.invariant);
+    return {
+      id: bundle[0]?.id ?? '',
+      criteria: bundle.map((criterion) => criterion.id),
+      needs: needs[i] ?? [],
+      writes: unique(bundle.flatMap((criterion) => criterion.writes)),
+      groups: unique(bundle.flatMap((criterion) => criterion.group ?? [])),
+      standing,
+      phase: standing ? 'landed' : 'waiting',
+      history: [],
+      failures: 0,
+      landingsSeen: 0,
+      conflicted: false,
+      freeRetryUsed: false,
+      disputed: false,
+    };
+  });
+}

@@ -1,0 +1,70 @@
+import type { Finding, JobOutput } from '#contracts';
+import type { Fact } from './events';
+import { hasRetryLeft, type RunState, type Task, writtenChecks } from './state';
+
+/**
+ * For tasks that cannot go on, once nothing else moves. It waits until then so that the free
+ * retry sees all that the others had to land.
+ */
+export function lastChances(state: RunState): Fact[] {
+  const written = new Set(writtenChecks(state).map((check) => check.criterion));
+  const spent = state.tasks.filter((task) => task.phase === 'spent');
+  const about = (
+    type: 'free-retry-granted' | 'dispute-opened' | 'task-failed',
+    tasks: Task[],
+  ): Fact[] => tasks.map((task) => ({ type, data: { task: task.id } }));
+
+  const overtaken = spent.filter(
+    (task) => !task.freeRetryUsed && state.landings.length > task.landingsSeen,
+  );
+  if (overtaken.length > 0) return about('free-retry-granted', overtaken);
+
+  const disputable = [...spent, ...state.tasks.filter((task) => task.phase === 'blocked')].filter(
+    (task) => !task.disputed && task.criteria.some((id) => written.has(id)),
+  );
+  return disputable.length > 0 ? about('dispute-opened', disputable) : about('task-failed', spent);
+}
+
+function settle(task: Task, findings: (Finding | undefined)[]): Fact[] {
+  const failed = findings.find((finding) => finding?.grade === 'failed');
+  if (task.phase === 'landed' && failed) {
+    const reason = `It held until other work landed. ${failed.reason}`;
+    return [{ type: 'task-regressed', data: { task: task.id, reason, hint: failed.hint } }];
+  }
+  const hadLanded = task.standing || task.history.some((attempt) => attempt.result === 'passed');
+  const isProved = (finding?: Finding): boolean =>
+    finding?.grade === 'proven' || (hadLanded && finding?.grade === 'invariant');
+  return task.phase === 'failed' && findings.every(isProved)
+    ? [{ type: 'task-recovered', data: { task: task.id } }]
+    : [];
+}
+
+/** What regressed on the final tree is reopened while retries last. */
+export function afterFinal(state: RunState, { findings, audit }: JobOutput<'final'>): Fact[] {
+  if (state.spec.mode !== 'run') return [];
+  const byCriterion = new Map(findings.map((finding) => [finding.criterion, finding]));
+  const facts = state.tasks.flatMap((task) =>
+    settle(
+      task,
+      task.criteria.map((id) => byCriterion.get(id)),
+    ),
+  );
+  const culprit = state.tasks.find((task) => task.id === audit.culprit?.task);
+  const isReopenable = culprit?.phase === 'landed' && hasRetryLeft(state, culprit);
+  if (facts.some(({ type }) => type === 'task-regressed') || !audit.culprit || !isReopenable) {
+    return facts;
+  }
+  const steps = audit.mechanical.filter((step) => step.result === 'regressed');
+  const reason = `Its work broke the project's ${steps.map((step) => step.name).join(' and ')}.`;
+  return [...facts, { type: 'task-reopened', data: { ...audit.culprit, reason } }];
+}
+
+/** A conditional decision does not pass: its conditions become the next attempt's instructions. */
+export function afterReview(state: RunState, { reopen }: JobOutput<'review'>): Fact[] {
+  if (!reopen || state.spec.mode !== 'run') return [];
+  const reason = 'Review would approve the work only on conditions.';
+  return state.tasks
+    .filter((task) => task.criteria.some((id) => reopen.criteria.includes(id)))
+    .filter((task) => hasRetryLeft(state, task))
+    .map((task) => ({ type: 'task-reopened', data: { task: task.id, reason, hint: reopen.hint } }));
+}

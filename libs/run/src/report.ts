@@ -1,0 +1,85 @@
+import type { CriterionReport, RunReport } from '#contracts';
+import { type RunState, writtenChecks } from './state';
+import { verdictsOf } from './verdict';
+
+const MOST_SHARED_NAMED = 20;
+
+function criteriaOf(state: RunState): CriterionReport[] {
+  const verdicts = verdictsOf(state);
+  const baselines = new Map(state.prepared?.baselines.map((entry) => [entry.criterion, entry]));
+  const written = new Map(writtenChecks(state).map((check) => [check.criterion, check]));
+  return state.spec.criteria.flatMap(({ id, title, depends_on }) => {
+    const verdict = verdicts.get(id);
+    if (!verdict) return [];
+    const { status, basis, reason, task, finding } = verdict;
+    const baseline = baselines.get(id);
+    const check = written.get(id);
+    const onBase = [
+      ...(baseline?.checks ?? []),
+      ...(check ? [{ author: 'model' as const, base: check.base }] : []),
+    ];
+    return {
+      id,
+      description: title,
+      status,
+      basis,
+      attempts: task.history.length,
+      reason,
+      phase: task.phase,
+      started_at: task.startedAt,
+      depends_on,
+      shared_with: task.criteria.filter((other) => other !== id).slice(0, MOST_SHARED_NAMED),
+      baseline: baseline?.state,
+      provable: baseline && (!baseline.lacks_proof || check !== undefined),
+      checks: finding?.checks ?? onBase,
+      written_check: check && { model: check.model, note: check.note },
+      dispute: state.rulings.find((ruling) => ruling.criterion === id)?.ballot,
+      history: task.history,
+    };
+  });
+}
+
+function warningsOf({ spec, prepared, final }: RunState): string[] {
+  const { sandbox, agent_auth } = spec.policy;
+  return [
+    ...(sandbox ? [] : ['It ran without a sandbox, so the checks were not sealed from the agent.']),
+    ...(agent_auth === 'own'
+      ? ['The agent ran under its own login, and could read that login.']
+      : []),
+    ...spec.warnings,
+    ...(prepared?.warnings ?? []),
+    ...(final?.audit.warnings ?? []),
+  ];
+}
+
+export function reportOf(state: RunState, version: number): RunReport {
+  const { spec, end, delivery } = state;
+  const delivered = end?.outcome === 'cancelled' ? undefined : delivery;
+  return {
+    run_id: spec.run_id,
+    outcome: end?.outcome ?? null,
+    reason: end?.reason ?? '',
+    branch: delivered ? (state.branch ?? null) : null,
+    commit: delivered?.commit ?? spec.head?.commit ?? null,
+    criteria: criteriaOf(state),
+    state: end ? 'ended' : 'running',
+    stage: end ? 'ended' : (state.pending ?? 'work'),
+    mode: spec.mode,
+    goal: spec.goal,
+    started_at: state.startedAt,
+    ended_at: end?.at ?? null,
+    tree: state.head,
+    pack: delivered?.pack ?? null,
+    seed_id: spec.seed_id,
+    repository: spec.repository,
+    base: spec.base,
+    agent: spec.agent ? ('name' in spec.agent ? spec.agent.name : 'command') : null,
+    sealed: spec.policy.sandbox,
+    audit: state.final?.audit,
+    review: state.review,
+    error: state.fault,
+    usage: state.usage,
+    warnings: warningsOf(state),
+    version,
+  };
+}

@@ -1,0 +1,91 @@
+import { plural } from '#common';
+import type { CriterionReport, Finding } from '#contracts';
+import { unmetNeeds } from './schedule';
+import type { RunState, Task } from './state';
+
+export type Verdict = Pick<CriterionReport, 'status' | 'basis' | 'reason'>;
+
+function unverified(reason: string): Verdict {
+  return { status: 'unverified', basis: null, reason };
+}
+
+function failed(reason: string): Verdict {
+  return { status: 'fail', basis: null, reason };
+}
+
+/** For work that has landed and been examined on the final tree. */
+function verdictOnEvidence(
+  { review, written }: RunState,
+  { criterion, grade, reason }: Finding,
+): Verdict {
+  if (grade === 'failed') return failed(reason);
+  const opinion = review?.criteria.find((entry) => entry.criterion === criterion);
+  if (review && review.decision !== 'approved' && opinion?.compliant === false) {
+    return failed(`Review refused it: ${opinion.reason}`);
+  }
+  if (grade === 'proven' || grade === 'invariant') return { status: 'pass', basis: grade, reason };
+  if (grade === 'inconclusive') return unverified(reason);
+  if (review?.ballot?.decision === 'approved' && review.decision === 'approved' && opinion) {
+    return {
+      status: 'pass',
+      basis: 'reviewed',
+      reason: `Consensus approved it: ${opinion.reason}`,
+    };
+  }
+  if (review) return unverified(`Review did not approve the work. ${reason}`);
+  const attempt = written?.find((check) => check.criterion === criterion);
+  return unverified(
+    attempt && 'problem' in attempt
+      ? `${reason} No check could be written: ${attempt.problem}`
+      : reason,
+  );
+}
+
+function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): string {
+  if (state.spec.mode === 'dry-run' || state.spec.mode === 'prove') {
+    const attempt = state.written?.find((check) => check.criterion === criterion);
+    if (attempt && 'note' in attempt) return 'A check was written for it, and fails on the base.';
+    if (attempt) return `No check could be written: ${attempt.problem}`;
+    const baseline = state.prepared?.baselines.find((entry) => entry.criterion === criterion);
+    return baseline?.reason ?? 'Its check has not run on the base.';
+  }
+  const unmet = task.phase === 'waiting' ? unmetNeeds(state, task).map((need) => need.id) : [];
+  if (unmet.length > 0) {
+    return `${state.end ? 'Not started: it' : 'It'} needs ${unmet.join(', ')} to land first.`;
+  }
+  if (!state.end) return task.setback?.reason ?? 'It has not been judged on the final tree yet.';
+  return task.history.length === 0
+    ? 'The run ended before it was judged.'
+    : 'The run ended before its work was judged on the final tree.';
+}
+
+/** Only the final tree's evidence can pass a criterion. */
+function verdictOf(state: RunState, task: Task, criterion: string, finding?: Finding): Verdict {
+  const setback = task.setback?.reason ?? '';
+  if (task.phase === 'blocked') return unverified(`The agent cannot go on: ${setback}`);
+  if (task.phase === 'failed') {
+    const tries = task.history.length;
+    return failed(tries > 0 ? `After ${plural(tries, 'attempt')}: ${setback}` : setback);
+  }
+  if (
+    finding &&
+    (task.phase === 'landed' || (task.setback && finding.grade === 'failed' && state.end))
+  ) {
+    return verdictOnEvidence(state, finding);
+  }
+  return unverified(reasonWithoutEvidence(state, task, criterion));
+}
+
+export function verdictsOf(
+  state: RunState,
+): Map<string, Verdict & { task: Task; finding?: Finding }> {
+  const findings = new Map(state.final?.findings.map((finding) => [finding.criterion, finding]));
+  return new Map(
+    state.tasks.flatMap((task) =>
+      task.criteria.map((id) => {
+        const finding = findings.get(id);
+        return [id, { ...verdictOf(state, task, id, finding), task, finding }] as const;
+      }),
+    ),
+  );
+}

@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import type { ModelAccess } from '#agents';
+import {
+  GrantModel,
+  type ModelProtocol,
+  type ModelRole,
+  type OutputOf,
+  ReleaseModel,
+  type RunContext,
+} from '#contracts';
+import { Context, Questions } from '#service';
+import { requiredVariable } from '#settings';
+
+export interface Wanted {
+  role: ModelRole;
+  model?: string;
+  protocols?: ModelProtocol[];
+  seconds: number;
+}
+
+const GRACE_SECONDS = 60;
+
+@Injectable()
+export class ModelBroker {
+  constructor(
+    private readonly context: Context,
+    private readonly questions: Questions,
+  ) {}
+
+  /** Lends a token for the model proxy, which is good only until `use` settles. */
+  async lend<T>(
+    { tenant, run_id }: RunContext,
+    { seconds, ...wanted }: Wanted,
+    use: (access: ModelAccess) => Promise<T>,
+  ): Promise<OutputOf<typeof ReleaseModel> & { value: T; access: ModelAccess }> {
+    const proxyUrl = requiredVariable(this.context.settings, 'PROOFLOOP_MODEL_PROXY_URL');
+    const ttl_seconds = seconds + GRACE_SECONDS;
+    const grant = await this.questions.ask(GrantModel, { tenant, run_id, ttl_seconds, ...wanted });
+    const access = { ...grant, proxyUrl };
+    const release = (): Promise<OutputOf<typeof ReleaseModel>> =>
+      this.questions.ask(ReleaseModel, { token: grant.token });
+    const value = await use(access).catch(async (error: unknown) => {
+      await release().catch(() => undefined);
+      throw error;
+    });
+    return { ...(await release()), value, access };
+  }
+}
