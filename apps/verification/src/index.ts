@@ -1,6 +1,9 @@
 import { MAX_SEED_REQUEST_BYTES } from '#contracts';
 import type { ServiceDefinition } from '#service';
-import { ArtifactStore, Bench, Briefs, JobWorker } from '#worker';
+import { AgentRunner, ArtifactStore, Bench, Briefs, JobWorker, ModelBroker, Oracle } from '#worker';
+import { AuthorService } from './author/author.service';
+import { DisputeService } from './author/dispute.service';
+import { Drafter } from './author/drafter';
 import { Examiner } from './checks/examiner';
 import { FindingService } from './checks/finding.service';
 import { Outlet } from './checks/outlet';
@@ -10,6 +13,10 @@ import { Dossiers } from './dossier/dossier.service';
 import { JudgementService } from './judgement.service';
 import { MechanicalService } from './mechanical/mechanical.service';
 import { migrations } from './migrations';
+import { AssertionService } from './review/assertion.service';
+import { ConsensusClient } from './review/consensus.client';
+import { ReviewService } from './review/review.service';
+import { Reviewer } from './review/reviewer';
 import { Cipher } from './vault/cipher';
 import { Results } from './vault/results';
 import { Vault } from './vault/vault';
@@ -23,7 +30,9 @@ export const service: ServiceDefinition = {
   bodyLimit: MAX_SEED_REQUEST_BYTES,
   controllers: [VaultController, VerificationController],
   providers: [
-    ...[JobWorker, Bench, ArtifactStore, Briefs],
+    ...[JobWorker, Bench, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
+    ...[Drafter, AuthorService, DisputeService],
+    ...[AssertionService, Reviewer, ConsensusClient, ReviewService],
     ...[Cipher, Vault, Results, Dossiers],
     ...[
       TrialRunner,

@@ -1,4 +1,5 @@
 export * from './artifacts';
+export * from './ballots';
 export * from './evidence';
 export * from './ids';
 export * from './jobs';

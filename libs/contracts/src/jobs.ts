@@ -65,6 +65,8 @@ export const JOBS = {
   },
   dispute: {
     input: onTask.extend({
+      /** The worker said that it cannot go on, and did not run out of retries. */
+      blocked: z.boolean(),
       complaint: z.string(),
       candidate: z.object({ from: gitId, tree: gitId }).optional(),
       worker_vendors: z.array(z.string()),

@@ -49,7 +49,9 @@ export function jobFor(state: RunState, { type, data, at }: RunEvent): Job | und
       const { from = head, candidate: tree, setback } = task;
       const candidate = tree === undefined ? undefined : { from, tree };
       const complaint = setback?.reason ?? '';
-      return { kind: 'dispute', input: { ...on(task), complaint, candidate, worker_vendors } };
+      const blocked = task.history.at(-1)?.result === 'blocked';
+      const input = { ...on(task), blocked, complaint, candidate, worker_vendors };
+      return { kind: 'dispute', input };
     }
     case 'final-started':
       return { kind: 'final', input: { ...briefed, tree: head, landings } };

@@ -59,12 +59,20 @@ export function afterFinal(state: RunState, { findings, audit }: JobOutput<'fina
   return [...facts, { type: 'task-reopened', data: { ...audit.culprit, reason } }];
 }
 
-/** A conditional decision does not pass: its conditions become the next attempt's instructions. */
+/**
+ * A conditional decision does not pass: its conditions become the next attempt's instructions.
+ * They concern the work as a whole, so one agent gets them, for a criterion that rests on review
+ * if there is one.
+ */
 export function afterReview(state: RunState, { reopen }: JobOutput<'review'>): Fact[] {
   if (!reopen || state.spec.mode !== 'run') return [];
-  const reason = 'Review would approve the work only on conditions.';
-  return state.tasks
-    .filter((task) => task.criteria.some((id) => reopen.criteria.includes(id)))
-    .filter((task) => hasRetryLeft(state, task))
-    .map((task) => ({ type: 'task-reopened', data: { task: task.id, reason, hint: reopen.hint } }));
+  const able = state.tasks.filter((task) => !task.standing && hasRetryLeft(state, task));
+  const concerned = able.filter(({ criteria }) =>
+    criteria.some((id) => reopen.criteria.includes(id)),
+  );
+  const task = (reopen.criteria.length > 0 ? concerned : able).at(-1);
+  const reason = 'Its work is on the branch, and review would approve it only on conditions.';
+  return task
+    ? [{ type: 'task-reopened', data: { task: task.id, reason, hint: reopen.hint } }]
+    : [];
 }

@@ -9,6 +9,7 @@ export const SERVICE_NAMES = [
   'model-proxy',
   'interview',
   'orchestrator',
+  'consensus',
   'verification',
   'execution',
   'gateway',

@@ -5,3 +5,4 @@ export * from './brief';
 export * from './job-worker';
 export * from './job-failure';
 export * from './model-broker';
+export * from './oracle';

@@ -3,16 +3,16 @@ import { LRUCache } from 'lru-cache';
 import { KeyedQueue } from '#common';
 import type { RunContext } from '#contracts';
 import type { Repository } from '#git';
-import { Redactor, type Secrets } from '#redaction';
+import { Redactor } from '#redaction';
 import { projectSeed } from '#seed';
 import { Bench } from '#worker';
 import { Vault } from '../vault/vault';
 import { type Dossier, sealedFilesOf } from './dossier';
 import { hiddenPaths } from './hidden-paths';
-import { secretsOf, withWritten } from './secrets';
+import { alsoSealing, secretsOf } from './secrets';
 
 /** The part that follows from the Seed and the base alone, so any replica can work it out. */
-type Lasting = Omit<Dossier, 'run' | 'written' | 'repository' | 'signal'> & { secrets: Secrets };
+type Lasting = Omit<Dossier, 'run' | 'written' | 'repository' | 'signal'>;
 
 @Injectable()
 export class Dossiers {
@@ -26,16 +26,15 @@ export class Dossiers {
 
   async open(run: RunContext, signal: AbortSignal, ...trees: string[]): Promise<Dossier> {
     const repository = await this.bench.repository(run, ...trees);
-    const { secrets, ...lasting } = await this.turns.run(run.run_id, async () => {
+    const lasting = await this.turns.run(run.run_id, async () => {
       const known = this.recent.get(run.run_id) ?? (await this.study(run, repository));
       this.recent.set(run.run_id, known);
       return known;
     });
     const writings = run.policy.review ? await this.vault.writings(run) : [];
     const written = writings.flatMap(({ check }) => check ?? []);
-    const redactor =
-      written.length > 0 ? new Redactor(withWritten(secrets, written)) : lasting.redactor;
-    return { ...lasting, run, written, redactor, repository, signal };
+    const dossier = { ...lasting, run, written, repository, signal };
+    return written.length > 0 ? alsoSealing(dossier) : dossier;
   }
 
   private async study(

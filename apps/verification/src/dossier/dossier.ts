@@ -1,6 +1,6 @@
 import type { ExportedCheck, RunContext } from '#contracts';
 import type { Repository } from '#git';
-import type { Redactor } from '#redaction';
+import type { Redactor, Secrets } from '#redaction';
 import type { Criterion, PublicSeed, Seed } from '#seed';
 import type { LaidFile } from '#workspace';
 
@@ -14,6 +14,8 @@ export interface Dossier {
   hidden: string[];
   hiddenFromChecks: string[];
   written: ExportedCheck[];
+  /** The user's sealed values. The redactor knows the written checks as well. */
+  secrets: Secrets;
   redactor: Redactor;
   repository: Repository;
   signal: AbortSignal;

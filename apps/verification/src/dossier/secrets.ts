@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import type { ExportedCheck } from '#contracts';
 import type { Repository } from '#git';
-import { MIN_SECRET_LENGTH, type Secrets } from '#redaction';
+import { MIN_SECRET_LENGTH, Redactor, type Secrets } from '#redaction';
 import { type Seed, sealedValues } from '#seed';
 import type { LaidFile } from '#workspace';
+import type { Dossier } from './dossier';
 import { isRegular, readEntries } from './tree-files';
 
 const MOST_FILES_READ = 500;
@@ -49,7 +50,7 @@ export async function secretsOf(
   };
 }
 
-export function linesOf({ files }: Pick<ExportedCheck, 'files'>): string[] {
+function linesOf({ files }: Pick<ExportedCheck, 'files'>): string[] {
   return Object.values(files)
     .flatMap((content) => content.split(/[\r\n]/))
     .map((line) => line.trim())
@@ -57,10 +58,13 @@ export function linesOf({ files }: Pick<ExportedCheck, 'files'>): string[] {
 }
 
 /** Written checks are sealed like the user's, apart from what their public notes say. */
-export function withWritten({ values, fileLines }: Secrets, written: ExportedCheck[]): Secrets {
+export function alsoSealing(dossier: Dossier, ...more: ExportedCheck[]): Dossier {
+  const { values, fileLines } = dossier.secrets;
+  const written = [...dossier.written, ...more];
   const notes = written.map(({ note }) => note).join('\n');
-  return {
+  const redactor = new Redactor({
     values: [...values, ...written.map(({ command }) => command)],
     fileLines: [...fileLines, ...written.flatMap(linesOf).filter((line) => !notes.includes(line))],
-  };
+  });
+  return { ...dossier, redactor };
 }

@@ -62,12 +62,13 @@ export class Vault {
     );
   }
 
-  /** The latest for each criterion. */
-  async writings({ tenant, run_id }: Run): Promise<Writing[]> {
+  /** The latest for each criterion, or the latest up to a revision. */
+  async writings({ tenant, run_id }: Run, upTo?: number): Promise<Writing[]> {
     const rows = await this.database.rows<{ box: Buffer }>(
-      `SELECT DISTINCT ON (criterion) box FROM written_checks WHERE tenant = $1 AND run_id = $2
+      `SELECT DISTINCT ON (criterion) box FROM written_checks
+       WHERE tenant = $1 AND run_id = $2 AND revision <= coalesce($3, revision)
        ORDER BY criterion, revision DESC`,
-      [tenant, run_id],
+      [tenant, run_id, upTo ?? null],
     );
     return rows.map(({ box }) => this.cipher.open([tenant, run_id], box) as Writing);
   }

@@ -1,0 +1,22 @@
+import { Body, Controller, Post, Res, UseGuards } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { motion, type MotionResult } from '#contracts';
+import { InternalGuard, parseRequest } from '#service';
+import { BallotService } from './ballot.service';
+
+@Controller('internal/ballots')
+@UseGuards(InternalGuard)
+export class BallotController {
+  constructor(private readonly ballots: BallotService) {}
+
+  @Post()
+  decide(
+    @Body() body: unknown,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<MotionResult> {
+    // A caller that hangs up has had its run cancelled, and models are paid by the call.
+    const caller = new AbortController();
+    reply.raw.once('close', () => caller.abort(new Error('the caller has left')));
+    return this.ballots.decide(parseRequest(motion, body), caller.signal);
+  }
+}

@@ -1,0 +1,69 @@
+import { Injectable } from '@nestjs/common';
+import { DescribeModels, type Motion, type MotionResult } from '#contracts';
+import { independenceOf, rosterOf, ruling, SEATS, tally } from '#review';
+import { Questions } from '#service';
+import { counter } from '#telemetry';
+import { BallotRepository } from './ballot.repository';
+import { Panel, type Seat } from './panel';
+
+const ballotsTotal = counter('ballots_total', 'Motions decided.', ['mode', 'decision', 'dissent']);
+
+@Injectable()
+export class BallotService {
+  constructor(
+    private readonly questions: Questions,
+    private readonly panel: Panel,
+    private readonly ballots: BallotRepository,
+  ) {}
+
+  async decide(motion: Motion, signal: AbortSignal): Promise<MotionResult> {
+    const known = await this.ballots.find(motion);
+    if (known) return { ballot: known };
+    const mode = motion.run.policy.consensus;
+    const { seats, workerVendors } = await this.seatsFor(motion);
+    const { votes, conditions } =
+      mode === 'vote'
+        ? await this.panel.vote(motion, seats, signal)
+        : await this.panel.deliberate(motion, seats, signal);
+    const [advocate, devil, judge] = votes;
+    const result =
+      mode === 'vote' ? tally(votes) : advocate && devil && judge && ruling(advocate, devil, judge);
+    if (!result) {
+      const errors = votes
+        .filter(({ vote }) => vote === 'error')
+        .map(({ model, reason }) => `${model}: ${reason}`);
+      return {
+        undecided: `Consensus could not decide, as too few models gave a usable answer. ${errors.join(' ')}`,
+      };
+    }
+    const ballot = {
+      mode,
+      ...result,
+      votes,
+      conditions,
+      independence: independenceOf(votes, workerVendors),
+    };
+    await this.ballots.create(motion, ballot);
+    ballotsTotal.inc({
+      mode,
+      decision: result.decision,
+      dissent: String(result.dissent.length > 0),
+    });
+    return { ballot };
+  }
+
+  private async seatsFor({
+    run,
+    worker_vendors,
+  }: Motion): Promise<{ seats: Seat[]; workerVendors: string[] }> {
+    if (run.policy.agent_auth === 'own') {
+      const name = run.agent && 'name' in run.agent ? run.agent.name : 'agent';
+      return {
+        seats: Array<Seat>(SEATS).fill({ model: name, vendor: name }),
+        workerVendors: [name],
+      };
+    }
+    const { voters } = await this.questions.ask(DescribeModels, { tenant: run.tenant });
+    return { seats: rosterOf(voters, worker_vendors), workerVendors: worker_vendors };
+  }
+}

@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { FolderStore } from '#blobs';
+import { Context, type ServiceDefinition } from '#service';
+import { requiredVariable } from '#settings';
+import { AgentRunner, Bench, ModelBroker, Oracle } from '#worker';
+import { BallotController } from './ballot.controller';
+import { BallotRepository } from './ballot.repository';
+import { BallotService } from './ballot.service';
+import { migrations } from './migrations';
+import { Panel } from './panel';
+
+/** Only an agent under its own login needs a sandbox here, and its workspace is always empty. */
+function benchIfEmbedded(context: Context): Bench | undefined {
+  const { settings } = context;
+  if (!settings.embedded) return undefined;
+  return new Bench(
+    context,
+    new FolderStore(join(requiredVariable(settings, 'PROOFLOOP_WORK_DIR'), 'no-blobs')),
+  );
+}
+
+export const service: ServiceDefinition = {
+  name: 'consensus',
+  migrations,
+  bodyLimit: 16 * 1024 * 1024,
+  controllers: [BallotController],
+  providers: [
+    { provide: Bench, useFactory: benchIfEmbedded, inject: [Context] },
+    ...[ModelBroker, AgentRunner, Oracle],
+    ...[Panel, BallotService, BallotRepository],
+  ],
+};

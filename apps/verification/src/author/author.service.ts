@@ -1,0 +1,149 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import type { JobInput, JobOutput, WrittenCheck } from '#contracts';
+import { ModelError } from '#models';
+import { Redactor } from '#redaction';
+import { sentence } from '#review';
+import type { PublicCriterion } from '#seed';
+import { Oracle } from '#worker';
+import { Examiner, type Seen } from '../checks/examiner';
+import type { BaseShowing } from '../checks/grading';
+import { Outlet, told } from '../checks/outlet';
+import { type Dossier, writtenAsCheck } from '../dossier/dossier';
+import { Dossiers } from '../dossier/dossier.service';
+import { alsoSealing } from '../dossier/secrets';
+import { Vault, type Writing } from '../vault/vault';
+import { type Draft, publicNote } from './draft';
+import { Drafter } from './drafter';
+import { exhibitText, outputExhibit, promptFile } from './exhibit';
+
+const DRAFTS = 3;
+
+const diagnosis = z.object({
+  reason: sentence,
+  cause: z.enum(['missing-behaviour', 'broken-check']),
+});
+
+function baseProblem({
+  commandPassed,
+  flipped,
+  missingProgram,
+  trial,
+}: Seen<BaseShowing>): string | undefined {
+  if (flipped) return 'It is flaky: it both passed and failed on the base.';
+  if (commandPassed) return 'It passes on the base, so it cannot show that the work was done.';
+  if (missingProgram) return `It needs ${missingProgram}, which is not installed.`;
+  return trial.stopped ? 'It does not come to an end on the base.' : undefined;
+}
+
+@Injectable()
+export class AuthorService {
+  constructor(
+    private readonly dossiers: Dossiers,
+    private readonly drafter: Drafter,
+    private readonly examiner: Examiner,
+    private readonly oracle: Oracle,
+    private readonly outlet: Outlet,
+    private readonly vault: Vault,
+  ) {}
+
+  /** One after another, so that each author keeps to the interface that the earlier ones chose. */
+  async author(
+    { run, criteria }: JobInput<'author'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<'author'>> {
+    const written: WrittenCheck[] = [];
+    for (const id of criteria)
+      written.push(await this.write(await this.dossiers.open(run, signal), id, 1));
+    return { written };
+  }
+
+  /** A revision is written once, so a job that is repeated pays for nothing twice. */
+  async write(
+    dossier: Dossier,
+    id: string,
+    revision: number,
+    complaint?: string,
+  ): Promise<WrittenCheck> {
+    const stored = async (): Promise<WrittenCheck | undefined> =>
+      (await this.vault.writings(dossier.run)).find(
+        (writing) => writing.told.criterion === id && writing.revision >= revision,
+      )?.told;
+    const criterion = dossier.publicSeed.criteria.find((candidate) => candidate.id === id);
+    if (!criterion) throw new Error(`The Seed has no criterion ${id}.`);
+    const known = await stored();
+    if (known) return known;
+    const writing = await this.compose(dossier, criterion, complaint);
+    await this.vault.storeWriting(dossier.run, { ...writing, revision });
+    return (await stored()) ?? writing.told;
+  }
+
+  private async compose(
+    dossier: Dossier,
+    criterion: PublicCriterion,
+    complaint?: string,
+  ): Promise<Omit<Writing, 'revision'>> {
+    const { id } = criterion;
+    let [problem, feedback] = ['', complaint];
+    for (let drafts = 0; drafts < DRAFTS; drafts++) {
+      const drafted = await this.drafter.draft(dossier, criterion, feedback);
+      if ('impossible' in drafted)
+        return { told: { criterion: id, problem: told(dossier, drafted.impossible) } };
+      if ('problem' in drafted) {
+        problem = drafted.problem;
+        feedback = [complaint, problem].filter(Boolean).join('\n\n');
+        continue;
+      }
+      const note = new Redactor(dossier.secrets).mask(publicNote(drafted.draft));
+      const check = { ...drafted.draft, criterion: id, note };
+      const sealed = alsoSealing(dossier, check);
+      const base = await this.examiner.onBase(dossier, writtenAsCheck(dossier, check));
+      const output = outputExhibit(dossier, base.trial.output);
+      const flaw = baseProblem(base) ?? (await this.flawIn(dossier, id, check, output));
+      if (flaw === undefined) {
+        return {
+          check,
+          told: {
+            criterion: id,
+            note,
+            model: drafted.model,
+            base: await this.outlet.observation(sealed, base),
+          },
+        };
+      }
+      problem = told(sealed, flaw);
+      feedback = [complaint, flaw, `Its output:\n${output}`].filter(Boolean).join('\n\n');
+    }
+    return {
+      told: {
+        criterion: id,
+        problem: `${DRAFTS} drafts were refused. The last: ${told(dossier, problem)}`,
+      },
+    };
+  }
+
+  /** Red is not enough: it must be red because the behaviour is missing. */
+  private async flawIn(
+    dossier: Dossier,
+    id: string,
+    draft: Draft,
+    output: string,
+  ): Promise<string | undefined> {
+    const { run, signal } = dossier;
+    const prompt = exhibitText(dossier, id, draft, {
+      'Its output on the base': output || '(nothing)',
+    });
+    try {
+      const { value } = await this.oracle.ask(
+        run,
+        { role: 'reviewer' },
+        { system: promptFile('diagnose'), prompt, schema: diagnosis, signal },
+      );
+      return value.cause === 'broken-check' ? `It is broken: ${value.reason}` : undefined;
+    } catch (error) {
+      if (error instanceof ModelError && error.kind === 'unreadable')
+        return 'Nobody could confirm why it fails on the base.';
+      throw error;
+    }
+  }
+}

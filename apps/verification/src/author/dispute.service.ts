@@ -1,0 +1,73 @@
+import { Injectable } from '@nestjs/common';
+import type { Ballot, ExportedCheck, JobInput, JobOutput } from '#contracts';
+import { Examiner } from '../checks/examiner';
+import { type Dossier, writtenAsCheck } from '../dossier/dossier';
+import { Dossiers } from '../dossier/dossier.service';
+import { alsoSealing } from '../dossier/secrets';
+import { changeOf } from '../review/change';
+import { ConsensusClient } from '../review/consensus.client';
+import { Vault } from '../vault/vault';
+import { AuthorService } from './author.service';
+import { exhibitText, outputExhibit } from './exhibit';
+
+type Job = JobInput<'dispute'>;
+
+const QUESTION =
+  'A worker could not pass a check that a model wrote. Is the check at fault, by being broken or by demanding what neither the criterion nor its note states? If it is the work that falls short, the answer is no.';
+const REWRITE = 2;
+
+/** A written check can be wrong. A check that the user supplied is never in question here. */
+@Injectable()
+export class DisputeService {
+  constructor(
+    private readonly dossiers: Dossiers,
+    private readonly examiner: Examiner,
+    private readonly consensus: ConsensusClient,
+    private readonly authors: AuthorService,
+    private readonly vault: Vault,
+  ) {}
+
+  async settle(job: Job, signal: AbortSignal): Promise<JobOutput<'dispute'>> {
+    const trees = job.candidate ? [job.candidate.from, job.candidate.tree] : [];
+    const dossier = await this.dossiers.open(job.run, signal, ...trees);
+    const settled: JobOutput<'dispute'> = { rulings: [], rewritten: [] };
+    // The first revisions, so that a repeated job puts the same motion and gets the same ballot.
+    for (const { check } of await this.vault.writings(job.run, REWRITE - 1)) {
+      if (!check || !job.criteria.includes(check.criterion)) continue;
+      const disputed = alsoSealing(dossier, check);
+      const ballot = await this.hear(disputed, job, check);
+      if (!ballot) continue;
+      settled.rulings.push({ criterion: check.criterion, ballot });
+      if (ballot.decision !== 'approved') continue;
+      const reasons = ballot.votes.filter(({ vote }) => vote === 'yes').map(({ reason }) => reason);
+      const complaint = `Consensus found it wrong. ${reasons.join(' ')}\n\nIts note was: ${check.note}`;
+      settled.rewritten.push(
+        await this.authors.write(disputed, check.criterion, REWRITE, complaint),
+      );
+    }
+    return settled;
+  }
+
+  /** There is nothing to decide where this check is not what stopped the worker. */
+  private async hear(
+    dossier: Dossier,
+    { candidate, blocked, complaint, worker_vendors }: Job,
+    check: ExportedCheck,
+  ): Promise<Ballot | undefined> {
+    const examined =
+      candidate &&
+      (await this.examiner.examine(dossier, writtenAsCheck(dossier, check), candidate.tree, false));
+    if (!blocked && examined?.grade !== 'failed') return undefined;
+    const [first, ...rest] = candidate
+      ? (await changeOf(dossier, candidate.from, candidate.tree)).parts
+      : [];
+    const evidence = exhibitText(dossier, check.criterion, check, {
+      [blocked ? 'Why the worker says that it cannot go on' : 'How the last attempt ended']:
+        complaint,
+      [rest.length > 0 ? `The work, part 1 of ${rest.length + 1}` : 'The work']: first,
+      "The check's output on the work":
+        examined && outputExhibit(dossier, examined.candidate.trial.output),
+    });
+    return this.consensus.decide(dossier, { question: QUESTION, evidence, worker_vendors });
+  }
+}

@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { stringify } from 'yaml';
+import { loginSecrets } from '#agents';
+import { clip, oneLine } from '#common';
+import { fenced } from '#models';
+import { type PublicCriterion, renderSeed } from '#seed';
+import { AgentRunner, Bench, JobFailure } from '#worker';
+import type { Workspace } from '#workspace';
+import { type Dossier, sealedFilesOf } from '../dossier/dossier';
+import { commandProblem, type Draft, pathProblem, readManifest } from './draft';
+import { promptFile } from './exhibit';
+
+export type Drafted =
+  { draft: Draft; model: string } | { problem: string } | { impossible: string };
+
+const MANIFEST_FILE = 'check.json';
+const FILE_BYTES = 64 * 1024;
+const MOST_OTHERS = 50;
+
+function promptOf(
+  { publicSeed, written }: Dossier,
+  criterion: PublicCriterion,
+  manifestFile: string,
+  feedback?: string,
+): string {
+  const { id, description, extra, dependsOn } = criterion;
+  const others = publicSeed.criteria.filter((other) => other.id !== id).slice(0, MOST_OTHERS);
+  return promptFile('author', {
+    seed: renderSeed(publicSeed),
+    ...{ id, description, manifestFile },
+    name: id.replace(/\W+/g, '_'),
+    extra: Object.keys(extra).length > 0 && stringify(extra).trimEnd(),
+    dependsOn: dependsOn.join(', ') || 'what this one cannot work without',
+    others: others
+      .map((other) => `- ${other.id}: ${clip(oneLine(other.description), 300)}`)
+      .join('\n'),
+    notes: written
+      .filter((check) => check.criterion !== id)
+      .map((check) => `For ${check.criterion}: ${check.note}`)
+      .join('\n\n'),
+    feedback: feedback && fenced('why', feedback),
+  });
+}
+
+/** Runs the check author: an agent in a sandbox of its own, which sees the base and no candidate. */
+@Injectable()
+export class Drafter {
+  constructor(
+    private readonly bench: Bench,
+    private readonly agents: AgentRunner,
+  ) {}
+
+  draft(dossier: Dossier, criterion: PublicCriterion, feedback?: string): Promise<Drafted> {
+    const { run, hidden, seed, signal } = dossier;
+    const auth = run.policy.agent_auth;
+    const agent = this.agents.resolve(
+      auth === 'own' && run.agent ? run.agent : { name: 'builtin' },
+      auth,
+    );
+    return this.bench.within(
+      run,
+      { tree: run.base.tree, hidden, setup: seed.setup, signal },
+      async (workspace) => {
+        const prompt = promptOf(
+          dossier,
+          criterion,
+          posix.join(workspace.places().home, MANIFEST_FILE),
+          feedback,
+        );
+        const env = { PROOFLOOP_CRITERION: criterion.id };
+        const { failure, model = agent.name } = await this.agents.run(run, agent, {
+          workspace,
+          prompt,
+          env,
+          signal,
+          role: 'author',
+        });
+        if (failure?.kind === 'bad-request')
+          throw new JobFailure({
+            cause: 'provider',
+            message: `The check author failed: ${failure.message}`,
+          });
+        if (failure) return { problem: failure.message };
+        const drafted = await this.collect(dossier, workspace, model);
+        const text = JSON.stringify(drafted);
+        return loginSecrets(agent).some((secret) => text.includes(secret))
+          ? { problem: "It held the agent's own login." }
+          : drafted;
+      },
+    );
+  }
+
+  private async collect(dossier: Dossier, workspace: Workspace, model: string): Promise<Drafted> {
+    const manifest = readManifest(
+      (await workspace.read('home', MANIFEST_FILE, FILE_BYTES))?.toString(),
+    );
+    if (!('command' in manifest)) return manifest;
+    const existing = [
+      ...(await dossier.repository.list(dossier.run.base.tree)),
+      ...sealedFilesOf(dossier),
+    ];
+    const problem =
+      pathProblem(manifest.files, new Set(existing.map(({ path }) => path))) ??
+      commandProblem(manifest.command);
+    if (problem) return { problem };
+    const files: [string, string][] = [];
+    for (const path of manifest.files) {
+      const content = await workspace.read('workspace', path, FILE_BYTES + 1);
+      if (!content || content.length > FILE_BYTES)
+        return { problem: `${path} is missing, or is over 64 KiB.` };
+      files.push([path, content.toString()]);
+    }
+    return { draft: { ...manifest, files: Object.fromEntries(files) }, model };
+  }
+}

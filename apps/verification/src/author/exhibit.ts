@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { clipStart } from '#common';
+import { fenced, renderPrompt } from '#models';
+import { Redactor } from '#redaction';
+import { renderSeed } from '#seed';
+import type { Dossier } from '../dossier/dossier';
+import type { Draft } from './draft';
+
+const OUTPUT_LENGTH = 8000;
+
+export function promptFile(name: string, values: object = {}): string {
+  return renderPrompt(join(__dirname, 'prompts', `${name}.prompt.md`), values);
+}
+
+/** A written check may be shown to the models that judge it. The user's sealed values may not. */
+export function outputExhibit({ secrets }: Dossier, output: string): string {
+  return clipStart(new Redactor(secrets).mask(output), OUTPUT_LENGTH);
+}
+
+export function exhibitText(
+  { publicSeed }: Dossier,
+  criterion: string,
+  draft: Draft,
+  exhibits: Record<string, string | undefined>,
+): string {
+  return promptFile('exhibit', {
+    seed: renderSeed(publicSeed),
+    description: publicSeed.criteria.find(({ id }) => id === criterion)?.description ?? '',
+    note: fenced('note', draft.note),
+    command: fenced('command', draft.command),
+    files: Object.entries(draft.files).map(([path, content]) => fenced(path, content)),
+    exhibits: Object.entries(exhibits).flatMap(([title, text]) =>
+      text ? { title, content: fenced(title, text) } : [],
+    ),
+  });
+}

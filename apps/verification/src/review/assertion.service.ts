@@ -1,0 +1,79 @@
+import { Injectable } from '@nestjs/common';
+import picomatch from 'picomatch';
+import { z } from 'zod';
+import type { SourceAssertion } from '#contracts';
+import { isTestFile } from '#judge';
+import { type Claim, claim, testClaim } from '#review';
+import { Oracle } from '#worker';
+import { told } from '../checks/outlet';
+import type { Dossier } from '../dossier/dossier';
+import { isRegular, readEntries } from '../dossier/tree-files';
+import { Results } from '../vault/results';
+import { promptFile } from './case-file';
+
+const MOST_FILES = 500;
+const LARGEST_FILE = 1024 * 1024;
+
+@Injectable()
+export class AssertionService {
+  constructor(
+    private readonly oracle: Oracle,
+    private readonly results: Results,
+  ) {}
+
+  /** Evidence for review to weigh. A match passes nothing by itself. */
+  async test(
+    dossier: Dossier,
+    ids: string[],
+    tree: string,
+    changed: string[],
+  ): Promise<SourceAssertion[]> {
+    const { repository, hidden } = dossier;
+    const isChanged = new Set(changed);
+    // A test that mentions a name is no sign that the source has it. Changed files come first.
+    const sources = (await repository.list(tree))
+      .filter(
+        (entry) => isRegular(entry) && !isTestFile(entry.path) && !hidden.includes(entry.path),
+      )
+      .sort((a, b) => Number(isChanged.has(b.path)) - Number(isChanged.has(a.path)));
+    const assertions: SourceAssertion[] = [];
+    for (const stated of await this.extract(dossier, ids)) {
+      const matches = picomatch(stated.files.trim().slice(0, 200) || '**', {
+        dot: true,
+        basename: !stated.files.includes('/'),
+      });
+      const files = (
+        await readEntries(
+          repository,
+          sources.filter(({ path }) => matches(path)).slice(0, MOST_FILES),
+        )
+      )
+        .filter(({ content }) => content.length <= LARGEST_FILE && !content.includes(0))
+        .map(({ path, content }) => ({ path, text: content.toString() }));
+      const found = testClaim(stated, files);
+      assertions.push({
+        ...found,
+        description: told(dossier, found.description, 200),
+        detail: told(dossier, found.detail, 200),
+      });
+    }
+    return assertions;
+  }
+
+  /** Kept by what was asked. A reply that could not be read throws, and so is never kept. */
+  private async extract({ run, publicSeed, signal }: Dossier, ids: string[]): Promise<Claim[]> {
+    const criteria = publicSeed.criteria.filter(({ id }) => ids.includes(id));
+    const system = promptFile('assertions');
+    const prompt = criteria.map(({ id, description }) => `${id}: ${description}`).join('\n\n');
+    const known = await this.results.get<Claim[]>(run, [system, prompt]);
+    if (known) return known;
+    const schema = z.object({
+      assertions: z.array(claim.extend({ criterion: z.enum(ids) })).max(3 * ids.length),
+    });
+    const { assertions } = (
+      await this.oracle.ask(run, { role: 'reviewer' }, { system, prompt, schema, signal })
+    ).value;
+    await this.results.put(run, [system, prompt], assertions, true);
+    return assertions;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Edit } from '#git';
+import { diffParts } from '#review';
+import { JobFailure } from '#worker';
+import type { Dossier } from '../dossier/dossier';
+
+/** About 15,000 tokens, which leaves a small local model room for the rest. */
+const PART_LENGTH = 60_000;
+const MOST_PARTS = 100;
+
+export interface Change {
+  paths: string[];
+  parts: string[];
+}
+
+/** The diff as a model may read it: whole, in parts, and without the files that hold checks. */
+export async function changeOf(
+  { repository, hidden }: Dossier,
+  from: string,
+  to: string,
+): Promise<Change> {
+  const removals = hidden.map((path): Edit => ({ path, remove: true }));
+  const [before, after] = await Promise.all([
+    repository.edit(from, removals),
+    repository.edit(to, removals),
+  ]);
+  const { text, truncated } = await repository.patch(before, after, 8 * PART_LENGTH * MOST_PARTS);
+  const parts = diffParts(text, PART_LENGTH);
+  if (truncated || parts.length > MOST_PARTS) {
+    const message = `The change is over the limit for a review, ${MOST_PARTS} parts of ${PART_LENGTH} characters. Split it, or pass --no-review.`;
+    throw new JobFailure({ cause: 'input', message });
+  }
+  return { paths: (await repository.changes(before, after)).map(({ path }) => path), parts };
+}

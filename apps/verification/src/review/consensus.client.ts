@@ -1,0 +1,37 @@
+import { Injectable } from '@nestjs/common';
+import { type Ballot, type Motion, motionResult, type Vote } from '#contracts';
+import { Context, internalClient } from '#service';
+import { JobFailure } from '#worker';
+import { told } from '../checks/outlet';
+import type { Dossier } from '../dossier/dossier';
+
+const REASON_LENGTH = 1500;
+const MOST_CONDITIONS = 12;
+
+@Injectable()
+export class ConsensusClient {
+  constructor(private readonly context: Context) {}
+
+  /** Voters may quote what they were shown, so their words are masked on the way back. */
+  async decide(dossier: Dossier, motion: Omit<Motion, 'run'>): Promise<Ballot> {
+    const { run, signal } = dossier;
+    const reply = await internalClient(this.context, 'consensus').json('/ballots', {
+      body: { ...motion, run },
+      signal,
+    });
+    const result = motionResult.parse(reply);
+    if ('undecided' in result)
+      throw new JobFailure({ cause: 'provider', message: told(dossier, result.undecided) });
+    const { votes, dissent, conditions } = result.ballot;
+    const masked = (vote: Vote): Vote => ({
+      ...vote,
+      reason: told(dossier, vote.reason, REASON_LENGTH),
+    });
+    return {
+      ...result.ballot,
+      votes: votes.map(masked),
+      dissent: dissent.map(masked),
+      conditions: conditions.slice(0, MOST_CONDITIONS).map((condition) => told(dossier, condition)),
+    };
+  }
+}

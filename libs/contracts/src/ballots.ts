@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { ballot } from './evidence';
+import { runContext } from './run-spec';
+
+/** Sent over internal HTTP, since the evidence is large and may hold a written check. */
+export const motion = z.object({
+  run: runContext,
+  /** What a yes means, as one sentence. */
+  question: z.string(),
+  evidence: z.string(),
+  worker_vendors: z.array(z.string()),
+});
+export type Motion = z.infer<typeof motion>;
+
+/** There is no ballot when too few models gave a usable answer. */
+export const motionResult = z.union([z.object({ ballot }), z.object({ undecided: z.string() })]);
+export type MotionResult = z.infer<typeof motionResult>;

@@ -1,0 +1,6 @@
+export * from './diff-parts';
+export * from './drift';
+export * from './roster';
+export * from './semantic';
+export * from './source-assertion';
+export * from './tally';

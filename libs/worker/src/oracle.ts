@@ -1,0 +1,54 @@
+import { Injectable, Optional } from '@nestjs/common';
+import { agentAsker } from '#agents';
+import type { ModelRole, RunContext } from '#contracts';
+import { emptyTree, formatOf } from '#git';
+import { type AskRequest, proxyAsker } from '#models';
+import { AgentRunner } from './agent-runner';
+import { Bench } from './bench';
+import { ModelBroker } from './model-broker';
+
+export interface Answer<T> {
+  value: T;
+  model: string;
+  vendor: string;
+}
+
+/** With its repairs and retries. */
+const QUESTION_SECONDS = 3600;
+
+/** Asks the model of a role: through the proxy, or by way of an agent under its own login. */
+@Injectable()
+export class Oracle {
+  constructor(
+    private readonly models: ModelBroker,
+    private readonly agents: AgentRunner,
+    @Optional() private readonly bench?: Bench,
+  ) {}
+
+  async ask<T>(
+    run: RunContext,
+    who: { role: ModelRole; model?: string },
+    request: AskRequest<T>,
+  ): Promise<Answer<T>> {
+    if (run.policy.agent_auth === 'own') return this.askAgent(run, request);
+    const deadline = AbortSignal.timeout(QUESTION_SECONDS * 1000);
+    const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
+    const { value, access } = await this.models.lend(
+      run,
+      { ...who, seconds: QUESTION_SECONDS },
+      (lent) => proxyAsker(lent).ask({ ...request, signal }),
+    );
+    return { value, model: access.model, vendor: access.vendor };
+  }
+
+  private async askAgent<T>(run: RunContext, request: AskRequest<T>): Promise<Answer<T>> {
+    const { bench } = this;
+    if (!bench || !run.agent) throw new Error("An agent's own login needs the embedded stack.");
+    const agent = this.agents.resolve(run.agent, 'own');
+    const empty = emptyTree(formatOf(run.base.tree));
+    const asker = agentAsker(agent, () =>
+      bench.open(run, { base: empty, tree: empty, hidden: [], signal: request.signal }),
+    );
+    return { value: await asker.ask(request), model: agent.name, vendor: agent.name };
+  }
+}

@@ -1,0 +1,129 @@
+import { useStack } from './cli';
+import {
+  type Reply,
+  type ScriptedModel,
+  type ScriptedRequest,
+  startScriptedModel,
+} from './scripted-model';
+
+/** The opening words of each role's prompt. */
+const OPENINGS = {
+  author: 'You write the check for one acceptance criterion',
+  worker: 'You are working in a git repository',
+  diagnose: 'You diagnose why',
+  assertions: 'You extract source assertions',
+  part: 'You read one part of a change',
+  review: 'You review a change',
+  drift: 'You measure how far',
+  voter: 'You are one of three voters',
+  advocate: 'You are the advocate',
+  devil: "You are the devil's advocate",
+  judge: 'You are the judge',
+};
+export type Role = keyof typeof OPENINGS;
+export type Roles = Partial<Record<Role, (request: ScriptedRequest) => Reply | Promise<Reply>>>;
+
+export function roleOf({ text }: ScriptedRequest) {
+  return (Object.keys(OPENINGS) as Role[]).find((role) => text.includes(OPENINGS[role]));
+}
+
+/** The ids under the prompt's headings: the criteria that it is about. */
+export function criteriaIn({ text }: ScriptedRequest) {
+  return [...text.matchAll(/^### (.+)$/gm)].map((match) => match[1]!);
+}
+
+/** For the builtin agent: one shell command, then the end of the turn. */
+export function shell(request: ScriptedRequest, command: string): Reply {
+  return request.toolResults.length > 0 ? { text: 'Done.' } : { tool: 'shell', args: { command } };
+}
+
+export function writeCommand(files: Record<string, string>) {
+  return Object.entries(files)
+    .map(
+      ([path, text]) =>
+        `mkdir -p "$(dirname ${path})"; echo ${Buffer.from(text).toString('base64')} | base64 -d > ${path}`,
+    )
+    .join('\n');
+}
+
+export function writesCheck(
+  request: ScriptedRequest,
+  check: { command: string; files: Record<string, string>; note: string },
+) {
+  const manifest = JSON.stringify({ ...check, files: Object.keys(check.files) });
+  return shell(request, writeCommand({ ...check.files, '~/check.json': manifest }));
+}
+
+export function assessment(request: ScriptedRequest, changes: object = {}): Reply {
+  const file = /^diff --git a\/(\S+)|^Part 1 of \d+: (\S+):/m
+    .exec(request.text)
+    ?.slice(1)
+    .find(Boolean);
+  return {
+    json: {
+      reasons: [{ file, reason: 'It does what was asked.' }],
+      criteria: criteriaIn(request).map((id) => ({
+        id,
+        reason: 'The code meets it.',
+        compliant: true,
+      })),
+      ...{ score: 0.95, uncertainty: 0.1, reward_hacking_risk: 0 },
+      ...changes,
+    },
+  };
+}
+
+export function drift(goal: number, constraints = 0, ontology = 0): Reply {
+  const part = (value: number) => ({ reason: `Rated ${value}.`, drift: value });
+  return { json: { goal: part(goal), constraints: part(constraints), ontology: part(ontology) } };
+}
+
+/** Models that can write no check and find nothing wrong. */
+export const AGREEABLE: Roles = {
+  author: (request) =>
+    shell(request, `echo '{"impossible": "Only a person can tell."}' > ~/check.json`),
+  diagnose: () => ({
+    json: { reason: 'The module is not there yet.', cause: 'missing-behaviour' },
+  }),
+  assertions: () => ({ json: { assertions: [] } }),
+  review: (request) => assessment(request),
+  drift: () => drift(0),
+  voter: () => ({ json: { reason: 'It holds.', approve: true } }),
+  advocate: () => ({ json: { argument: 'It holds.' } }),
+  devil: () => ({ json: { argument: 'It may not hold.' } }),
+  judge: () => ({ json: { reason: 'It holds.', verdict: 'approved', conditions: [] } }),
+};
+
+/**
+ * A stack with one scripted model for a file's tests, which may run side by side: each `cast` gives
+ * a mark to put in the goal, and answers the prompts that hold it.
+ */
+export function useScriptedStack(
+  configure?: (url: string) => { env?: Record<string, string>; settings?: object },
+) {
+  const casts = new Map<string, Roles>();
+  let model: ScriptedModel;
+  const stack = useStack(async () => {
+    model = await startScriptedModel((request) => {
+      const role = roleOf(request);
+      const cast = [...casts].find(([mark]) => request.text.includes(mark))?.[1];
+      const play = role && (cast?.[role] ?? AGREEABLE[role]);
+      if (!play) throw new Error(`Nobody plays ${role}: ${request.text.slice(0, 300)}`);
+      return play(request);
+    });
+    const env = { PROOFLOOP_MODEL: 'scripted', PROOFLOOP_MODEL_URL: `${model.url}/v1` };
+    return configure?.(model.url) ?? { env };
+  });
+  afterAll(() => model.stop());
+
+  function cast(roles: Roles) {
+    const mark = `(case ${casts.size + 1})`;
+    casts.set(mark, roles);
+    const asked = (role?: Role) =>
+      model.requests.filter(
+        (request) => request.text.includes(mark) && (!role || roleOf(request) === role),
+      );
+    return { mark, asked };
+  }
+  return { stack, cast };
+}
