@@ -22,6 +22,8 @@ export interface NetworkAccess {
   registries: boolean;
   /** Where the worker forwards calls made to `Places.modelUrl`. */
   modelProxyUrl?: string;
+  /** With `registries`: more hosts that this command alone may reach over HTTPS. */
+  hosts?: string[];
 }
 
 export interface Command {
@@ -32,6 +34,11 @@ export interface Command {
   path?: string[];
   /** Host files or folders to show read-only, at their own paths. */
   readOnly?: string[];
+  /**
+   * Host files that it may read and write, by their path in HOME. Each takes the place of a regular
+   * file that the caller has put there, so that no link decides where it lands.
+   */
+  homeFiles?: Record<string, string>;
   network?: NetworkAccess;
   /** Give the command one pipe for both outputs, so that `stdout` has them in their true order. */
   mergeOutput?: boolean;

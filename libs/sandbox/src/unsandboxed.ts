@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SandboxOptions } from './bubblewrap/open';
 import { environmentOf } from './environment';
@@ -58,6 +58,10 @@ export async function openUnsandboxed({
       let tmp: string | undefined;
       const launch = (): Launched => {
         const [cwd, home] = [pathOf(folders.workspace), pathOf(folders.home)];
+        for (const [path, file] of Object.entries(command.homeFiles ?? {})) {
+          rmSync(join(home, path));
+          symlinkSync(file, join(home, path));
+        }
         tmp = mkdtempSync(join(stateFolder, 'tmp-'));
         const variables = {
           ...toolchains.variables,

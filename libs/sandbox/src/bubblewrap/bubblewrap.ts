@@ -115,6 +115,11 @@ export class Bubblewrap implements Sandbox {
       ...this.view.argumentsFor(command.readOnly ?? [], this.versions.files, link?.plan),
       ...folderArguments(folders.workspace, WORKSPACE),
       ...folderArguments(folders.home, HOME),
+      ...Object.entries(command.homeFiles ?? {}).flatMap(([path, file]) => [
+        '--bind',
+        file,
+        `${HOME}/${path}`,
+      ]),
       ...(link ? ['--ro-bind', link.socket, RELAY_SOCKET] : []),
       ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', WORKSPACE],
       ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),

@@ -5,6 +5,7 @@ import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { messageOf } from '#common';
 import { type NetworkAccess, SandboxError } from '../sandbox';
+import { AllowList } from './allow-list';
 import { learnRegistries } from './ecosystems/learn';
 import type { Tools } from './ecosystems/tools';
 import type { Plan } from './plan';
@@ -31,10 +32,12 @@ export class Network {
 
   constructor(private readonly options: NetworkOptions) {}
 
-  async link({ registries: wanted, modelProxyUrl }: NetworkAccess): Promise<Link> {
+  async link({ registries: wanted, modelProxyUrl, hosts = [] }: NetworkAccess): Promise<Link> {
     const { socketFolder, relayUrl } = this.options;
     const registries = wanted ? await (this.registries ??= this.openRegistries()) : undefined;
-    const server = relayServer({ relayUrl, modelProxyUrl, registries });
+    const ownHosts = new AllowList();
+    for (const host of hosts) ownHosts.add(host);
+    const server = relayServer({ relayUrl, modelProxyUrl, registries, ownHosts });
     const clients = new Set<Socket>();
     server.on('connection', (client) => {
       clients.add(client);

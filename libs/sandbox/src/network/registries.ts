@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { isRecord, messageOf } from '#common';
 import type { Env } from '../sandbox';
-import { isLoopback, parseUrl } from './allow-list';
+import { type AllowList, isLoopback, parseUrl } from './allow-list';
 import { answerTo, Denied, endToEnd, streamBack } from './forward';
 import { serveMirror } from './mirror';
 import type { Plan } from './plan';
@@ -42,8 +42,8 @@ export class Registries {
     streamBack(await answerTo(outgoing, response, url.host), response);
   }
 
-  async tunnel(client: Duplex, head: Buffer, target: URL): Promise<void> {
-    await this.admit(target);
+  async tunnel(client: Duplex, head: Buffer, target: URL, ownHosts?: AllowList): Promise<void> {
+    if (!ownHosts?.allows(target)) await this.admit(target);
     const server = await this.upstream.connect(target).catch((error: unknown) => {
       throw new Error(`${target.host} cannot be reached: ${messageOf(error)}`);
     });

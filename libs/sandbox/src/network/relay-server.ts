@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { parseUrl } from './allow-list';
+import { type AllowList, parseUrl } from './allow-list';
 import { Denied, refuse, refuseTunnel } from './forward';
 import { forwardToModel, isModelPath } from './model';
 import type { Registries } from './registries';
@@ -11,6 +11,8 @@ export interface Routes {
   relayUrl: string;
   modelProxyUrl?: string;
   registries?: Registries;
+  /** Tunnels that it may open beside those to registries. */
+  ownHosts?: AllowList;
 }
 
 const MAX_CONNECTIONS = 512;
@@ -54,10 +56,10 @@ async function tunnel(
   authority: string,
   client: Duplex,
   head: Buffer,
-  { registries }: Routes,
+  { registries, ownHosts }: Routes,
 ): Promise<void> {
   const target = /^[^/@?#\\]+:\d+$/.test(authority) && parseUrl(`https://${authority}`);
   if (!target) throw new Denied(400, 'CONNECT needs a host and a port.');
   if (!registries) throw new Denied(403, NO_REGISTRIES);
-  return registries.tunnel(client, head, target);
+  return registries.tunnel(client, head, target, ownHosts);
 }
