@@ -17,15 +17,15 @@ async function work(
     PROOFLOOP_MODEL_URL: `${workspace.places(network).modelUrl}/v1`,
     PROOFLOOP_MODEL_KEY: model.token,
   };
-  const secrets = model ? [model.token] : [];
-  const transcript = new Transcript();
-  const output = new Transcript(32 * 1024);
+  const secrets = (): string[] => (model ? [model.token] : []);
+  const transcript = new Transcript(secrets);
+  const output = new Transcript(secrets, 32 * 1024);
   const launch = { argv: ['bash', '-c', command], env, readOnly: mounts, network };
   const session = await Session.start(assignment, launch, transcript);
   session.child.stdout.on('data', (text: string) => output.add(text));
   session.child.stdin.end(prompt);
   const failure = await session.ended();
-  return resultOf({ failure, reply: output.text(secrets).trim() }, transcript, secrets);
+  return resultOf({ failure, reply: output.text().trim() }, transcript);
 }
 
 /** Any program as an agent. Only its exit status tells how its turn went. */

@@ -25,7 +25,7 @@ export class Login {
   private readonly seen = new Set<string>();
 
   private constructor(
-    readonly hosts: string[],
+    readonly spec: LoginSpec,
     readonly baseUrl: string | undefined,
     readonly env: Record<string, string>,
     /** By their path in the private HOME. */
@@ -33,7 +33,7 @@ export class Login {
   ) {}
 
   static find(agent: string, spec: LoginSpec, env: Environment): Login {
-    const { file, folderVariable, tokenVariable, baseUrlVariable, hosts, command } = spec;
+    const { file, folderVariable, tokenVariable, baseUrlVariable, command } = spec;
     const url = (baseUrlVariable && env[baseUrlVariable]) || undefined;
     if (url && !(URL.canParse(url) && /^https?:/.test(url))) {
       throw new Refusal('invalid', `${baseUrlVariable} is not an http or https URL.`);
@@ -41,7 +41,7 @@ export class Login {
     // Programs differ on whether it ends in /v1. The sandbox forwards whole paths.
     const baseUrl = url?.replace(/(\/v1)?\/*$/, '');
     const token = tokenVariable && env[tokenVariable];
-    if (token) return new Login(hosts, baseUrl, { [tokenVariable]: token }, {});
+    if (token) return new Login(spec, baseUrl, { [tokenVariable]: token }, {});
     const folder = folderVariable && env[folderVariable];
     const path = folder ? join(folder, basename(file)) : join(env.HOME || '~', file);
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
@@ -51,7 +51,7 @@ export class Login {
         `${agent} has no login in ${path}. ${fix}, or leave out --agent-auth own.`,
       );
     }
-    return new Login(hosts, baseUrl, {}, { [file]: realpathSync(path) });
+    return new Login(spec, baseUrl, {}, { [file]: realpathSync(path) });
   }
 
   /** Every token seen so far, as the program replaces them while it works. */

@@ -34,7 +34,7 @@ export interface Setup {
 export interface LoginSpec {
   /** Relative to HOME. */
   file: string;
-  /** The variable with which a user moves the file's folder. */
+  /** The variable that moves the file's folder. Without one, the program must save in place. */
   folderVariable?: string;
   /** A variable that holds a login in place of the file. */
   tokenVariable?: string;

@@ -3,6 +3,7 @@ import type { NetworkAccess } from '#sandbox';
 import type { ProgramSettings } from '#settings';
 import type { Agent, AgentOptions, AgentResult, Assignment } from './agent';
 import { Login } from './login';
+import { withMirroredLogin } from './login-mirror';
 import { DEFAULT_RETRIES, modelOf } from './model';
 import { existingMounts } from './mounts';
 import type { Profile, Route, Setup } from './profile';
@@ -42,7 +43,13 @@ function locate({ name, program, install }: Profile, options: AgentOptions): Pro
 
 function ownLogin({ name, login }: Profile, options: AgentOptions): Login {
   const configured = options.settings[name]?.login;
-  const spec = configured ? { ...login, ...configured } : login;
+  const spec = configured
+    ? {
+        ...login,
+        ...configured,
+        folderVariable: configured.folder_variable ?? login?.folderVariable,
+      }
+    : login;
   if (spec) return Login.find(name, spec, options.env);
   throw new Refusal(
     'invalid',
@@ -67,7 +74,6 @@ export class ProgramAgent implements Agent {
     this.program = locate(profile, options);
     this.login = options.auth === 'own' ? ownLogin(profile, options) : undefined;
     this.protocols = this.login ? undefined : (this.settings.protocols ?? profile.protocols);
-    this.loginSecrets();
   }
 
   loginSecrets(): string[] {
@@ -81,7 +87,7 @@ export class ProgramAgent implements Agent {
     const network: NetworkAccess = {
       registries: true,
       modelProxyUrl: model?.proxyUrl ?? login?.baseUrl,
-      ...(login && { hosts: login.hosts }),
+      hosts: login?.spec.hosts,
     };
     const places = workspace.places(network);
     const route = model && { ...model, url: places.modelUrl, key: model.token };
@@ -89,19 +95,20 @@ export class ProgramAgent implements Agent {
     const retries = settings.retries ?? DEFAULT_RETRIES;
     const setup = customized(profile.setup({ places, route, baseUrl, retries }), settings, route);
     for (const [path, text] of Object.entries(setup.home)) await workspace.writeHome(path, text);
+    for (const path of Object.keys(login?.files ?? {})) await workspace.writeHome(path, '');
 
-    const secrets = (): string[] => (model ? [model.token] : this.loginSecrets());
-    // Read now as well, since the program may replace the tokens that it starts with.
-    secrets();
-    const transcript = new Transcript();
+    // Noted before it starts, since the program may replace these tokens.
+    this.loginSecrets();
+    const transcript = new Transcript(() => (model ? [model.token] : this.loginSecrets()));
+    const argv = [program.path, ...setup.args];
     const launch = {
-      argv: [program.path, ...setup.args],
+      argv: login ? withMirroredLogin(argv, login) : argv,
       env: { DO_NOT_TRACK: '1', NO_COLOR: '1', ...setup.env, ...login?.env },
       readOnly: program.mounts,
       homeFiles: login?.files,
       network,
     };
     const session = await Session.start(assignment, launch, transcript);
-    return resultOf(await profile.dialect(session, prompt, places), transcript, secrets());
+    return resultOf(await profile.dialect(session, prompt, places), transcript);
   }
 }

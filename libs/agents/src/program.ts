@@ -1,5 +1,6 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join, normalize } from 'node:path';
+import { unique } from '#common';
 import type { Environment } from '#settings';
 
 export interface Program {
@@ -17,12 +18,26 @@ function isProgram(path: string): boolean {
   }
 }
 
+const PACKAGES = /^.*?\/node_modules(?=\/)/;
+const RELEASE = /^.*\d+\.\d+\.\d+[^/]*(?=(?:\/bin)?\/[^/]+$)/;
+const MAX_WRAPPER_BYTES = 16 * 1024;
+
 /**
- * A package's program needs the packages beside it. Any other is shown alone, since its folder may
- * be the user's home, or hold the agent's own login.
+ * A package's program needs the packages beside it, and a release its own folder. Any other is
+ * shown alone, since its folder may be the user's home, or hold the agent's login.
  */
-function mountsOf(path: string): string[] {
-  return [/^.*?\/node_modules(?=\/)/.exec(path)?.[0] ?? path];
+function installationOf(path: string): string {
+  return (PACKAGES.exec(path) ?? RELEASE.exec(path))?.[0] ?? path;
+}
+
+/** pnpm and some installers put a shell script on PATH where npm puts a link. */
+function wrapped(path: string): string[] {
+  if (statSync(path).size > MAX_WRAPPER_BYTES) return [];
+  const commands = readFileSync(path, 'utf8').match(/^\s*exec .*/gm) ?? [];
+  return [...commands.join('\n').matchAll(/"([^"]*\/node_modules\/[^"]*)"/g)]
+    .map(([, target = '']) => normalize(target.replace('$basedir', () => dirname(path))))
+    .filter((target) => isAbsolute(target) && existsSync(target))
+    .flatMap((target) => [target, realpathSync(target)]);
 }
 
 export function findProgram(name: string, env: Environment): Program | undefined {
@@ -34,5 +49,5 @@ export function findProgram(name: string, env: Environment): Program | undefined
   const found = candidates.filter(isAbsolute).find(isProgram);
   if (!found) return undefined;
   const path = realpathSync(found);
-  return { path, mounts: mountsOf(path) };
+  return { path, mounts: unique([path, ...wrapped(path)].map(installationOf)) };
 }

@@ -9,14 +9,15 @@ export interface Outcome {
 }
 
 /** Everything that leaves an agent passes through here, so that no secret does. */
-export function resultOf(outcome: Outcome, transcript: Transcript, secrets: string[]): AgentResult {
+export function resultOf(outcome: Outcome, transcript: Transcript): AgentResult {
+  const secrets = transcript.secrets();
   const { failure, reply } = outcome;
   return {
     ...(failure && {
       failure: { kind: failure.kind, message: clip(mask(failure.message, secrets), 4000) },
     }),
     reply: mask(reply, secrets),
-    transcript: transcript.text(secrets),
+    transcript: transcript.text(),
   };
 }
 

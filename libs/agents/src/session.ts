@@ -19,7 +19,7 @@ export function stalled(stallMs: number): Failure {
 /** An agent's process in the sandbox: records what it prints, and ends it when it hangs. */
 export class Session {
   private readonly tools = new Set<string>();
-  private readonly errors = new Transcript(8192);
+  private readonly errors: Transcript;
   private timer?: NodeJS.Timeout;
   private state: 'working' | 'stalled' | 'finished' | 'ended' = 'working';
 
@@ -28,8 +28,7 @@ export class Session {
     private readonly assignment: Assignment,
     transcript: Transcript,
   ) {
-    // A program may exit without reading its prompt. Its status tells what happened.
-    child.stdin.on('error', () => undefined);
+    this.errors = new Transcript(transcript.secrets, 16 * 1024);
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         transcript.add(text);

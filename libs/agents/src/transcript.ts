@@ -14,7 +14,11 @@ export class Transcript {
   private tail = '';
   private length = 0;
 
-  constructor(private readonly keep = 512 * 1024) {}
+  /** `secrets` is asked late, since an agent may replace its tokens while it works. */
+  constructor(
+    readonly secrets: () => string[],
+    private readonly keep = 512 * 1024,
+  ) {}
 
   add(text: string): void {
     const room = this.keep - this.head.length;
@@ -24,7 +28,8 @@ export class Transcript {
     this.length += text.length;
   }
 
-  text(secrets: string[] = []): string {
+  text(): string {
+    const secrets = this.secrets();
     if (this.length <= 2 * this.keep) return mask(this.head + this.tail, secrets);
     // A cut may fall inside a secret, where it no longer matches, so the text beside it goes too.
     const margin = Math.max(1, ...secrets.map((secret) => secret.length));

@@ -27,7 +27,9 @@ const programSchema = z.strictObject({
   /** How often the program itself repeats a model call that failed. */
   retries,
   /** For `--agent-auth own`: where the program keeps its login, and whom it calls. */
-  login: z.strictObject({ file: inHome, hosts: words }).optional(),
+  login: z
+    .strictObject({ file: inHome, folder_variable: z.string().min(1).optional(), hosts: words })
+    .optional(),
 });
 export type ProgramSettings = z.infer<typeof programSchema>;
 

@@ -66,7 +66,7 @@ export function builtinAgent(settings: BuiltinSettings = {}): Agent {
     name: BUILTIN,
     protocols: modelProtocol.options,
     async work(assignment) {
-      const transcript = new Transcript();
+      const transcript = new Transcript(() => [modelOf(assignment, BUILTIN).token]);
       const deadline = AbortSignal.timeout(assignment.timeoutMs);
       const signal = AbortSignal.any([assignment.signal, deadline]);
       const outcome = await loop({ ...assignment, signal }, settings, transcript).catch(
@@ -76,7 +76,7 @@ export function builtinAgent(settings: BuiltinSettings = {}): Agent {
           return { reply: '', failure: timedOut(assignment.timeoutMs) };
         },
       );
-      return resultOf(outcome, transcript, [modelOf(assignment, BUILTIN).token]);
+      return resultOf(outcome, transcript);
     },
   };
 }

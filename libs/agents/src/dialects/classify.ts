@@ -3,12 +3,13 @@ import type { AgentFailure, Failure } from '../agent';
 /** In order: a spent quota is often a 429, and a refusal often a 400. */
 const SIGNS: [AgentFailure, RegExp][] = [
   ['quota', /insufficient.quota|quota exceeded|usage.?limit|credit balance|billing|daily quota/i],
-  ['quota', /hit your .{0,20}limit|exceeded your current quota|\b402\b/i],
+  ['quota', /hit your .{0,20}limit|\b402\b/i],
   ['truncated', /max.output.tokens|output token maximum|\bmax.tokens\b/i],
   ['refusal', /content.?filter|usage polic|\brefusal\b/i],
   ['rate-limit', /\b429\b|rate.?limit|too many requests/i],
   ['auth', /\b40[13]\b|unauthori[sz]ed|authenticat|api key|refresh token/i],
   ['bad-request', /\b(400|404|413|422)\b|invalid.request|context.(window|length)|too long/i],
+  ['unavailable', /malformed response/i],
   ['unavailable', /\b5\d\d\b|overloaded|high demand|server.error|disconnected|connection error/i],
 ];
 

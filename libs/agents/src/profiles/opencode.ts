@@ -16,10 +16,14 @@ export const opencode: Profile = {
   install: 'npm install -g opencode-ai',
   protocols: ['anthropic', 'openai', 'google', 'openai-compatible'],
   dialect: acp,
-  setup: ({ route }) => ({
+  setup: ({ places, route }) => ({
     args: ['acp'],
     env: {
-      OPENCODE_CONFIG_CONTENT: JSON.stringify({ share: 'disabled', ...(route && provider(route)) }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        share: 'disabled',
+        instructions: [`${places.workspace}/AGENTS.md`],
+        ...(route && provider(route)),
+      }),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
