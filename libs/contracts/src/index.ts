@@ -9,3 +9,4 @@ export * from './report';
 export * from './run-spec';
 export * from './runs';
 export * from './seeds';
+export * from './spend';

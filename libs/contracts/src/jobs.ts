@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ballot, baseline, finding, review, treeAudit, writtenCheck } from './evidence';
-import { artifactId, gitId, runId, tenantId } from './ids';
+import { artifactId, gitId, interviewId, repositoryKey, runId, tenantId } from './ids';
 import { modelUsage } from './models';
 import { nothing, question } from './question';
-import { commitAuthor, runContext } from './run-spec';
+import { commitAuthor, runContext, seedPlan, sponsor } from './run-spec';
 
 const criteria = z.array(z.string());
 const inRun = z.object({ run: runContext });
@@ -22,6 +22,23 @@ export type AttemptTrace = z.infer<typeof attemptTrace>;
 
 /** Each kind of work has a queue of its own, so that a merge never waits behind an agent. */
 export const JOBS = {
+  interview: {
+    input: z.object({
+      sponsor,
+      /** Made by the run, so that a repeated job continues the same interview. */
+      interview_id: interviewId,
+      goal: z.string(),
+      repository: repositoryKey,
+      tree: gitId,
+      max_rounds: z.int(),
+      /** A person's answer to the question of that round, on which an earlier job was blocked. */
+      answer: z.object({ round: z.int(), text: z.string() }).optional(),
+    }),
+    output: z.discriminatedUnion('result', [
+      z.object({ result: z.literal('seed'), plan: seedPlan, assumptions: z.array(z.string()) }),
+      z.object({ result: z.literal('blocked'), round: z.int(), reason: z.string() }),
+    ]),
+  },
   prepare: {
     input: inRun,
     output: z.object({

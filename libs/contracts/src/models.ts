@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { runId, tenantId } from './ids';
+import { runId, sponsorId, tenantId } from './ids';
 import { question } from './question';
 
 /** `openai` has the Responses API as well as Chat Completions; `openai-compatible` may not. */
 export const modelProtocol = z.enum(['anthropic', 'openai', 'google', 'openai-compatible']);
 export type ModelProtocol = z.infer<typeof modelProtocol>;
 
-export const modelRole = z.enum(['worker', 'author', 'reviewer', 'voter', 'judge']);
+export const modelRole = z.enum(['worker', 'author', 'reviewer', 'voter', 'judge', 'planner']);
 export type ModelRole = z.infer<typeof modelRole>;
 
 /** Why a call to a provider gave no usable reply. */
@@ -58,7 +58,9 @@ export const GrantModel = question(
   'model-proxy.grant',
   z.object({
     tenant: tenantId,
-    run_id: runId,
+    run_id: sponsorId,
+    /** The first run of its lineage, whose budget it spends. */
+    lineage_id: runId.optional(),
     role: modelRole,
     /** What the caller can speak. Any, when absent. */
     protocols: z.array(modelProtocol).optional(),

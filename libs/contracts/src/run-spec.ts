@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { gitId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { gitId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids';
 
 export const agentChoice = z.union([
   z.strictObject({ name: z.string().min(1).max(100) }),
@@ -66,6 +66,26 @@ export const plannedCriterion = z.object({
   check_id: z.string().optional(),
 });
 export type PlannedCriterion = z.infer<typeof plannedCriterion>;
+
+/** On whose behalf a model is asked: a run, or an interview that a person is giving. */
+export const sponsor = z.object({
+  tenant: tenantId,
+  run_id: sponsorId,
+  lineage_id: runId.optional(),
+  agent: agentChoice.optional(),
+  policy: runOptions.pick({ agent_auth: true, sandbox: true }).strip(),
+});
+export type Sponsor = z.infer<typeof sponsor>;
+
+/** What a run needs to know of its Seed. */
+export const seedPlan = z.object({
+  seed_id: seedId,
+  /** The start of the goal. */
+  goal: z.string(),
+  criteria: z.array(plannedCriterion),
+  warnings: z.array(z.string()),
+});
+export type SeedPlan = z.infer<typeof seedPlan>;
 
 /** What every job of a run is told. */
 export const runContext = z.object({

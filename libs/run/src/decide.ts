@@ -17,6 +17,8 @@ export type Input = { at: string } & (
 /** Records what a worker reports. */
 function factsOf(state: RunState, { kind, input, output }: JobDone): Fact[] {
   switch (kind) {
+    case 'interview':
+      return [];
     case 'prepare':
       return [{ type: 'base-examined', data: output }];
     case 'author':

@@ -7,3 +7,4 @@ export * from './render-seed';
 export { sealedValues } from './sealed-values';
 export * from './seed';
 export * from './with-checks';
+export * from './plan';

@@ -33,6 +33,7 @@ export const modelSettingsSchema = z.strictObject({
       author: name.optional(),
       reviewer: name.optional(),
       judge: name.optional(),
+      planner: name.optional(),
       voter: z.union([z.array(name).min(1), name.transform((one) => [one])]).optional(),
     })
     .default({}),

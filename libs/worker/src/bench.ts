@@ -2,16 +2,18 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { BlobStore } from '#blobs';
-import type { RunContext } from '#contracts';
-import type { Repository, Scope } from '#git';
+import type { RunContext, Sponsor } from '#contracts';
+import { emptyTree, type Repository, type Scope } from '#git';
 import { openSandbox, openUnsandboxed, type Sandbox } from '#sandbox';
 import { BLOBS, Context } from '#service';
 import { requiredVariable } from '#settings';
 import { Workbench, type Workspace, type WorkspaceSpec } from '#workspace';
 
-export type Place = Omit<WorkspaceSpec, 'scope' | 'base' | 'isolated'> & { base?: string };
+export type Place = Omit<WorkspaceSpec, 'scope' | 'base' | 'isolated'>;
 
-function scopeOf({ tenant, repository }: RunContext): Scope {
+type Source = Scope & { base: { tree: string } };
+
+function scopeOf({ tenant, repository }: Scope): Scope {
   return { tenant, repository };
 }
 
@@ -48,7 +50,7 @@ export class Bench implements OnApplicationShutdown {
   }
 
   /** The run's repository, with its base and these trees fetched. */
-  async repository(run: RunContext, ...trees: string[]): Promise<Repository> {
+  async repository(run: Source, ...trees: string[]): Promise<Repository> {
     const repository = await this.workbench.repository(scopeOf(run), run.base.tree);
     for (const tree of trees) await repository.ensure(tree);
     return repository;
@@ -56,7 +58,21 @@ export class Bench implements OnApplicationShutdown {
 
   open(run: RunContext, place: Place): Promise<Workspace> {
     const isolated = run.policy.sandbox;
-    return this.workbench.open({ base: run.base.tree, ...place, scope: scopeOf(run), isolated });
+    return this.workbench.open({ ...place, base: run.base.tree, scope: scopeOf(run), isolated });
+  }
+
+  /** For an agent that only has to answer a question. */
+  openEmpty({ tenant, policy }: Sponsor, signal?: AbortSignal): Promise<Workspace> {
+    const tree = emptyTree('sha1');
+    const scope = { tenant, repository: tree };
+    return this.workbench.open({
+      scope,
+      base: tree,
+      tree,
+      hidden: [],
+      isolated: policy.sandbox,
+      signal,
+    });
   }
 
   async within<T>(

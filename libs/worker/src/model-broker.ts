@@ -6,7 +6,7 @@ import {
   type ModelRole,
   type OutputOf,
   ReleaseModel,
-  type RunContext,
+  type Sponsor,
 } from '#contracts';
 import { Context, Questions } from '#service';
 import { requiredVariable } from '#settings';
@@ -29,13 +29,14 @@ export class ModelBroker {
 
   /** Lends a token for the model proxy, which is good only until `use` settles. */
   async lend<T>(
-    { tenant, run_id }: RunContext,
+    { tenant, run_id, lineage_id }: Sponsor,
     { seconds, ...wanted }: Wanted,
     use: (access: ModelAccess) => Promise<T>,
   ): Promise<OutputOf<typeof ReleaseModel> & { value: T; access: ModelAccess }> {
     const proxyUrl = requiredVariable(this.context.settings, 'PROOFLOOP_MODEL_PROXY_URL');
     const ttl_seconds = seconds + GRACE_SECONDS;
-    const grant = await this.questions.ask(GrantModel, { tenant, run_id, ttl_seconds, ...wanted });
+    const owner = { tenant, run_id, lineage_id };
+    const grant = await this.questions.ask(GrantModel, { ...owner, ttl_seconds, ...wanted });
     const access = { ...grant, proxyUrl };
     const release = (): Promise<OutputOf<typeof ReleaseModel>> =>
       this.questions.ask(ReleaseModel, { token: grant.token });

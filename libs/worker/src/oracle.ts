@@ -1,7 +1,6 @@
 import { Injectable, Optional } from '@nestjs/common';
 import { agentAsker } from '#agents';
-import type { ModelRole, RunContext } from '#contracts';
-import { emptyTree, formatOf } from '#git';
+import type { ModelRole, Sponsor } from '#contracts';
 import { type AskRequest, proxyAsker } from '#models';
 import { AgentRunner } from './agent-runner';
 import { Bench } from './bench';
@@ -26,7 +25,7 @@ export class Oracle {
   ) {}
 
   async ask<T>(
-    run: RunContext,
+    run: Sponsor,
     who: { role: ModelRole; model?: string },
     request: AskRequest<T>,
   ): Promise<Answer<T>> {
@@ -41,14 +40,11 @@ export class Oracle {
     return { value, model: access.model, vendor: access.vendor };
   }
 
-  private async askAgent<T>(run: RunContext, request: AskRequest<T>): Promise<Answer<T>> {
+  private async askAgent<T>(run: Sponsor, request: AskRequest<T>): Promise<Answer<T>> {
     const { bench } = this;
     if (!bench || !run.agent) throw new Error("An agent's own login needs the embedded stack.");
     const agent = this.agents.resolve(run.agent, 'own');
-    const empty = emptyTree(formatOf(run.base.tree));
-    const asker = agentAsker(agent, () =>
-      bench.open(run, { base: empty, tree: empty, hidden: [], signal: request.signal }),
-    );
+    const asker = agentAsker(agent, () => bench.openEmpty(run, request.signal));
     return { value: await asker.ask(request), model: agent.name, vendor: agent.name };
   }
 }

@@ -12,12 +12,11 @@ import {
   StartRun,
 } from '#contracts';
 import type { HttpClient } from '#http';
+import { planOf } from '#seed';
 import { Context, internalClient, Questions, sha256 } from '#service';
 import type { Caller } from '../auth/caller';
 import { SeedService } from '../seeds/seed.service';
-import { plannedCriteria, refuseHostAccess, titleOf } from './admission';
-
-const MOST_SEED_WARNINGS = 50;
+import { refuseHostAccess } from './admission';
 
 @Injectable()
 export class RunService {
@@ -67,19 +66,18 @@ export class RunService {
       needs: needsAgent ? { agent: request.agent, auth, protocols } : undefined,
     });
     const { runs } = this.context.settings;
+    const plan = planOf(seed_id, seed);
     return {
       tenant,
       run_id: `run_${randomBytes(8).toString('hex')}`,
-      seed_id,
+      ...plan,
       repository,
       base,
       head,
       mode,
       agent,
-      goal: titleOf(seed.goal),
       author: request.author,
-      criteria: plannedCriteria(seed),
-      warnings: [...request.warnings, ...seed.warnings.slice(0, MOST_SEED_WARNINGS)],
+      warnings: [...request.warnings, ...plan.warnings],
       policy: {
         ...options,
         review,
