@@ -1,11 +1,17 @@
 import type { ServiceDefinition } from '#service';
+import { AgentRunner, Bench, JobWorker, ModelBroker, Oracle } from '#worker';
 import { migrations } from './migrations';
-import { SeedController } from './seed.controller';
-import { SeedRepository } from './seed.repository';
+import { SeedController } from './seeds/seed.controller';
+import { SeedRepository } from './seeds/seed.repository';
+import { SeedStore } from './seeds/seed.store';
 
 export const service: ServiceDefinition = {
   name: 'interview',
   migrations,
+  blobs: true,
   controllers: [SeedController],
-  providers: [SeedRepository],
+  providers: [
+    ...[JobWorker, Bench, ModelBroker, AgentRunner, Oracle],
+    ...[SeedRepository, SeedStore],
+  ],
 };

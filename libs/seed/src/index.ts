@@ -8,3 +8,7 @@ export { sealedValues } from './sealed-values';
 export * from './seed';
 export * from './with-checks';
 export * from './plan';
+export * from './diff-seeds';
+export * from './ontology';
+export * from './revise-seed';
+export { plainCriterion, writeSeed } from './write-seed';

@@ -1,9 +1,14 @@
 import { Body, Controller, Get, Param, Post, UseGuards } from '@nestjs/common';
 import { Refusal } from '#common';
-import { type ExportedCheck, MAX_SEALED_BYTES, seedRequest } from '#contracts';
-import { projectSeed, type PublicSeed, readSeed } from '#seed';
+import { type ExportedCheck, MAX_SEALED_BYTES, type SealedFile, seedRequest } from '#contracts';
+import { projectSeed, type PublicSeed, readSeed, reviseSeed, seedRevision } from '#seed';
 import { InternalGuard, parseRequest } from '#service';
 import { Vault } from './vault';
+
+interface Sealed {
+  seed_id: string;
+  projection: PublicSeed;
+}
 
 @Controller('internal/tenants/:tenant')
 @UseGuards(InternalGuard)
@@ -11,10 +16,7 @@ export class VaultController {
   constructor(private readonly vault: Vault) {}
 
   @Post('seeds')
-  async seal(
-    @Param('tenant') tenant: string,
-    @Body() body: unknown,
-  ): Promise<{ seed_id: string; projection: PublicSeed }> {
+  async seal(@Param('tenant') tenant: string, @Body() body: unknown): Promise<Sealed> {
     const {
       name,
       content,
@@ -30,12 +32,18 @@ export class VaultController {
       throw new Refusal('too-large', 'The sealed files are over the limit of 32 MiB.');
     const source =
       content === undefined ? Buffer.from(content_base64, 'base64') : Buffer.from(content);
-    const seed = readSeed(source, name);
-    const sealed = { seed, source_base64: source.toString('base64'), folder };
-    return {
-      seed_id: await this.vault.storeSeed(tenant, sealed, parent_id),
-      projection: projectSeed(seed),
-    };
+    return this.store(tenant, { source, name, folder }, parent_id);
+  }
+
+  @Post('seeds/:id/revisions')
+  async revise(
+    @Param('tenant') tenant: string,
+    @Param('id') parent: string,
+    @Body() body: unknown,
+  ): Promise<Sealed> {
+    const { seed, folder } = await this.vault.seed(tenant, parent);
+    const source = Buffer.from(reviseSeed(seed, parseRequest(seedRevision, body), parent));
+    return this.store(tenant, { source, name: 'the revised Seed', folder }, parent);
   }
 
   @Get('runs/:run/checks')
@@ -45,5 +53,18 @@ export class VaultController {
   ): Promise<{ checks: ExportedCheck[] }> {
     const writings = await this.vault.writings({ tenant, run_id });
     return { checks: writings.flatMap(({ check }) => check ?? []) };
+  }
+
+  private async store(
+    tenant: string,
+    { source, name, folder }: { source: Buffer; name: string; folder: SealedFile[] },
+    parent?: string,
+  ): Promise<Sealed> {
+    const seed = readSeed(source, name);
+    const sealed = { seed, source_base64: source.toString('base64'), folder };
+    return {
+      seed_id: await this.vault.storeSeed(tenant, sealed, parent),
+      projection: projectSeed(seed),
+    };
   }
 }
