@@ -22,7 +22,9 @@ export async function testModelProxy(env: Environment, options: ProxyOptions = {
   const own = options.servers ? undefined : await testServers();
   try {
     const servers = (options.servers ?? own)!;
-    const file = { 'proofloop.yaml': JSON.stringify({ models: options.models }) };
+    // Tests share a key, and one test's spent quota must not fail the next.
+    const models = { quota_pause_seconds: 0, ...options.models };
+    const file = { 'proofloop.yaml': JSON.stringify({ models }) };
     const settings = loadSettings({
       ...Object.fromEntries(SERVER_VARIABLES.map((name) => [name, servers.env[name]])),
       PROOFLOOP_CONFIG: join(writeFiles(tempDir(), file), 'proofloop.yaml'),
@@ -33,6 +35,7 @@ export async function testModelProxy(env: Environment, options: ProxyOptions = {
     const questions = await Questions.open(settings.env.PROOFLOOP_NATS_URL!);
     return {
       url: proxy.url,
+      questions,
       describe: (tenant = 'local') => questions.ask(DescribeModels, { tenant }),
       /** A worker's grant unless told otherwise, ready to be used as an agent's model access. */
       async grant(wish: Partial<InputOf<typeof GrantModel>> = {}) {

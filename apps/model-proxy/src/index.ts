@@ -2,15 +2,21 @@ import { Context, type ServiceDefinition } from '#service';
 import { CATALOG, loadCatalog } from './catalog/catalog';
 import { Dispatchers } from './forwarding/dispatcher';
 import { Forwarder } from './forwarding/forwarder';
+import { Meters } from './forwarding/meter';
 import { modelRoutes } from './forwarding/routes';
 import { GrantController } from './grants/grant.controller';
 import { GrantRepository } from './grants/grant.repository';
 import { migrations } from './grants/migrations';
+import { AccountRepository } from './spend/account.repository';
+import { Budgets } from './spend/budgets';
+import { Ledger } from './spend/ledger';
+import { Quotas } from './spend/quotas';
+import { SpendController } from './spend/spend.controller';
 
 export const service: ServiceDefinition = {
   name: 'model-proxy',
   migrations,
-  controllers: [GrantController],
+  controllers: [GrantController, SpendController],
   providers: [
     {
       provide: CATALOG,
@@ -19,7 +25,12 @@ export const service: ServiceDefinition = {
     },
     Dispatchers,
     Forwarder,
+    Meters,
     GrantRepository,
+    Ledger,
+    AccountRepository,
+    Budgets,
+    Quotas,
   ],
   async configure(app) {
     await app.register(modelRoutes(app.get(Forwarder), app.get(Context).log));

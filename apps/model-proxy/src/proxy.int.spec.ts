@@ -204,7 +204,7 @@ describe('forwarding', () => {
     expect(model.requests[0]!.raw === JSON.stringify(body)).toBe(true);
   });
 
-  it('streams both ways, and hangs up when the caller does', async () => {
+  it('streams a reply, and hangs up when the caller does', async () => {
     const event = 'data: {"choices":[{"delta":{"content":"a"}}]}\n\n';
     const closed = new Promise((resolve) => {
       handle = (request, response) => {
@@ -214,7 +214,7 @@ describe('forwarding', () => {
     });
     const headers = { 'x-api-key': await tokenFor('raw'), 'content-type': 'application/json' };
     const call = httpRequest(proxy.url + CHAT, { method: 'POST', headers });
-    call.write('{"model":');
+    call.end(JSON.stringify(CALL));
     const [response] = await once(call, 'response');
     expect(String((await once(response, 'data'))[0])).toBe(event);
     response.destroy();

@@ -29,6 +29,7 @@ export const NO_RESULT: Failure = {
 const PROVIDER_MESSAGES: Record<ProviderFailure, string> = {
   auth: 'The model provider did not accept the credential.',
   quota: 'The quota at the model provider is spent.',
+  budget: 'The budget allows no more model calls.',
   'rate-limit': 'The model provider is limiting requests.',
   unavailable: 'The model provider is unavailable.',
   'bad-request': 'The model provider rejected the request.',

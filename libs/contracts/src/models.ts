@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { runId, sponsorId, tenantId } from './ids';
-import { question } from './question';
+import { nothing, question } from './question';
 
 /** `openai` has the Responses API as well as Chat Completions; `openai-compatible` may not. */
 export const modelProtocol = z.enum(['anthropic', 'openai', 'google', 'openai-compatible']);
@@ -13,6 +13,7 @@ export type ModelRole = z.infer<typeof modelRole>;
 export const providerFailure = z.enum([
   'auth',
   'quota',
+  'budget',
   'rate-limit',
   'unavailable',
   'bad-request',
@@ -43,6 +44,8 @@ export const modelUsage = z.object({
   calls: z.int(),
   input_tokens: z.int(),
   output_tokens: z.int(),
+  /** Absent when no token was used, or when a model has no price. */
+  cost_usd: z.number().optional(),
 });
 export type ModelUsage = z.infer<typeof modelUsage>;
 
@@ -62,6 +65,8 @@ export const GrantModel = question(
     /** The first run of its lineage, whose budget it spends. */
     lineage_id: runId.optional(),
     role: modelRole,
+    criterion: z.string().optional(),
+    attempt: z.int32().nonnegative().optional(),
     /** What the caller can speak. Any, when absent. */
     protocols: z.array(modelProtocol).optional(),
     /** A model, an alias or `upstream/model`, in place of the role's. */
@@ -75,5 +80,19 @@ export const GrantModel = question(
 export const ReleaseModel = question(
   'model-proxy.release',
   z.object({ token: z.string() }),
-  z.object({ usage: modelUsage, failure: providerFailure.optional() }),
+  z.object({
+    usage: modelUsage,
+    failure: providerFailure.optional(),
+    /** With `budget`: a sentence that names the limit and what was spent, or the missing price. */
+    detail: z.string().optional(),
+    /** With `quota`: when the provider takes calls again. */
+    resume_at: z.iso.datetime().optional(),
+  }),
+);
+
+/** Lets a tenant's calls reach their providers before a quota's reset, as after buying credit. */
+export const ForgetQuota = question(
+  'model-proxy.forget-quota',
+  z.object({ tenant: tenantId }),
+  nothing,
 );

@@ -16,6 +16,11 @@ export const spend = z.object({
   cost_usd: z.number(),
   /** Calls to a model that has no price, which `cost_usd` leaves out. */
   unpriced_calls: z.int(),
+  /** Calls whose provider reported no usage, so that their tokens were estimated. */
+  estimated_calls: z.int().optional(),
+  /** Both are parts of `input_tokens`. */
+  cache_read_tokens: z.int().optional(),
+  cache_write_tokens: z.int().optional(),
 });
 export type Spend = z.infer<typeof spend>;
 
@@ -28,4 +33,25 @@ export const GetSpend = question(
   'model-proxy.spend',
   oneLineage,
   z.object({ spend, budget, criteria: z.array(spend.extend({ criterion: z.string() })) }),
+);
+
+/** A calendar month in UTC. */
+export const month = z.string().regex(/^[2-9]\d{3}-(0[1-9]|1[0-2])$/, 'use YYYY-MM');
+
+export const tenantSpend = z.object({
+  tenant: tenantId,
+  month,
+  spend,
+  budget,
+  models: z.array(spend.extend({ upstream: z.string(), model: z.string() })),
+  /** The lineages and interviews that spent most. */
+  runs: z.array(spend.extend({ run_id: z.string() })),
+});
+export type TenantSpend = z.infer<typeof tenantSpend>;
+
+/** For this month, when none is named. */
+export const GetTenantSpend = question(
+  'model-proxy.tenant-spend',
+  z.object({ tenant: tenantId, month: month.optional() }),
+  tenantSpend,
 );

@@ -3,6 +3,7 @@ export * from './language-model';
 export * from './model-error';
 export * from './prompts';
 export * from './proxy-asker';
-export { parseJson, type ReplyHead } from './replies/errors';
+export { BUDGET_ERROR, type Failure, parseJson, type ReplyHead } from './replies/errors';
+export { type Tokens } from './replies/frame';
 export * from './replies/reading';
 export { retryDelay } from './retry';

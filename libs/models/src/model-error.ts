@@ -5,7 +5,7 @@ import { failureOfError } from './replies/errors';
 
 export type ModelErrorKind = ProviderFailure | 'unreadable';
 
-const PERMANENT: ModelErrorKind[] = ['auth', 'quota', 'bad-request'];
+const PERMANENT: ModelErrorKind[] = ['auth', 'quota', 'budget', 'bad-request'];
 
 /** A call that gave no usable reply. It is never a verdict. */
 export class ModelError extends Error {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { modelProtocol, tenantId } from '#contracts';
+import { budget, modelProtocol, tenantId } from '#contracts';
 
 const name = z.string().trim().min(1);
 
@@ -24,6 +24,25 @@ const upstream = z.strictObject({
 });
 export type UpstreamSettings = z.infer<typeof upstream>;
 
+const dollars = z.number().nonnegative();
+
+/** US dollars for a million tokens. Cached tokens without a rate cost as much as other input. */
+const rates = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cache_read: dollars.optional(),
+  cache_write: dollars.optional(),
+  cache_write_1h: dollars.optional(),
+});
+
+const price = rates.extend({
+  /** The rates of a whole call whose input is more than `above` tokens. */
+  long: rates.extend({ above: z.int().positive() }).optional(),
+});
+export type Price = z.infer<typeof price>;
+
+const YEAR_SECONDS = 365 * 86_400;
+
 export const modelSettingsSchema = z.strictObject({
   upstreams: z.record(z.string().regex(/^[\w.-]{1,63}$/), upstream).default({}),
   /** Each is a model, an alias or `upstream/model`. */
@@ -37,5 +56,17 @@ export const modelSettingsSchema = z.strictObject({
       voter: z.union([z.array(name).min(1), name.transform((one) => [one])]).optional(),
     })
     .default({}),
+  /** By model or `upstream/model`. They go before the shipped prices. */
+  prices: z.record(name, price).default({}),
+  /** For a calendar month in UTC. A tenant's own entry stands in place of `default`. */
+  budgets: z
+    .strictObject({ default: budget.default({}), tenants: z.record(tenantId, budget).default({}) })
+    .prefault({}),
+  /** How long a spent quota lasts when the provider does not say. */
+  quota_pause_seconds: z
+    .number()
+    .min(0)
+    .max(YEAR_SECONDS)
+    .default(5 * 3600),
 });
 export type ModelSettings = z.infer<typeof modelSettingsSchema>;

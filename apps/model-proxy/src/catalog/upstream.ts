@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { codeOf, Refusal } from '#common';
 import type { ModelProtocol } from '#contracts';
+import { sha256 } from '#service';
 import type { CredentialSource, Environment, UpstreamSettings } from '#settings';
 import { VENDORS } from './vendors';
 
@@ -93,4 +94,9 @@ export function upstreamOf(
     aliases,
     credentialOf: (tenant) => (keyless ? () => undefined : (tenants.get(tenant) ?? shared)),
   };
+}
+
+/** Names a key without holding it. A gateway that is listed once for each protocol has one name. */
+export function credentialId({ root }: Upstream, key: string | undefined): string {
+  return sha256(`${root.origin} ${key ?? ''}`);
 }

@@ -1,47 +1,22 @@
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { PassThrough, type Readable } from 'node:stream';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Inject, Injectable } from '@nestjs/common';
 import { type Dispatcher, request as send } from 'undici';
 import { clip, codeOf, messageOf, Refusal } from '#common';
 import { Context } from '#service';
 import { CATALOG, type Catalog } from '../catalog/catalog';
-import type { Upstream } from '../catalog/upstream';
-import { type Grant, GrantRepository } from '../grants/grant.repository';
+import { credentialId } from '../catalog/upstream';
+import { GrantRepository } from '../grants/grant.repository';
+import { Budgets } from '../spend/budgets';
+import { Denial } from '../spend/denial';
+import { Quotas } from '../spend/quotas';
+import type { Call } from './call';
 import { Dispatchers } from './dispatcher';
-import { type Endpoint, endpointOf } from './endpoints';
-import { Meter } from './meter';
-import { outgoingHeaders, outgoingUrl, tokenOf, withAliasResolved } from './outgoing';
+import { endpointOf } from './endpoints';
+import { type Meter, Meters } from './meter';
+import { outgoingHeaders, outgoingUrl, tokenOf } from './outgoing';
+import { payloadOf } from './payload';
 import { withoutKey } from './redact';
 import { readWhole, relayReply } from './relay';
-
-/** A call that has been admitted. */
-interface Call {
-  grant: Grant;
-  upstream: Upstream;
-  endpoint: Endpoint;
-  key: string | undefined;
-  url: URL;
-}
-
-interface Payload {
-  headers: IncomingHttpHeaders;
-  body: Readable | Buffer | null;
-}
-
-async function payloadOf(
-  { upstream, endpoint, key }: Call,
-  from: IncomingMessage,
-): Promise<Payload> {
-  const headers = outgoingHeaders(upstream, endpoint, from.headers, key);
-  const unsized = { ...headers, 'content-length': undefined };
-  if (from.method === 'GET') return { headers: unsized, body: null };
-  // A failed call destroys its body, and the caller's connection must outlive that to be told.
-  const body = from.pipe(new PassThrough());
-  from.once('error', () => body.destroy());
-  if (upstream.aliases.size === 0 || endpoint.model) return { headers, body };
-  const whole = await readWhole(body, 'The request');
-  return { headers: unsized, body: withAliasResolved(upstream, whole) };
-}
 
 /** A call is admitted, sent and relayed. A Refusal before the first byte is the caller's answer. */
 @Injectable()
@@ -49,6 +24,9 @@ export class Forwarder {
   constructor(
     @Inject(CATALOG) private readonly catalog: Catalog,
     private readonly grants: GrantRepository,
+    private readonly budgets: Budgets,
+    private readonly quotas: Quotas,
+    private readonly meters: Meters,
     private readonly dispatchers: Dispatchers,
     private readonly context: Context,
   ) {}
@@ -58,13 +36,34 @@ export class Forwarder {
     const { signal } = callerLeft;
     response.once('close', () => callerLeft.abort());
     const call = await this.admit(request);
-    const payload = await payloadOf(call, request);
-    const { grant, endpoint, key } = call;
-    const meter = new Meter(grant, this.grants, this.context.log, endpoint.generates);
+    const meter = this.meters.open(call);
+    if (!call.endpoint.generates) return this.exchange(call, meter, response, signal);
     try {
-      const reply = await this.send(call, payload, signal);
+      await this.quotas.check(call.credential, call.upstream.name);
+      await this.budgets.hold(meter.claim, signal);
+      await this.exchange(call, meter, response, signal);
+    } catch (error) {
+      if (error instanceof Denial) await this.grants.refuse(call.grant, error);
+      throw error;
+    } finally {
+      await this.budgets.release(meter.claim);
+    }
+  }
+
+  private async exchange(
+    call: Call,
+    meter: Meter,
+    response: ServerResponse,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { grant, endpoint, key } = call;
+    signal.throwIfAborted();
+    try {
+      const reply = await this.send(call, signal);
       await relayReply(reply, { format: endpoint.format, key, meter, response, signal });
     } catch (error) {
+      // A provider charges for what it has begun, whether or not anybody waits for it.
+      meter.billed ||= signal.aborted;
       // Some callers hang up as soon as they have read the stop reason.
       if (signal.aborted) return meter.settle(meter.reading.stop ? undefined : 'abandoned');
       await meter.settle('unavailable');
@@ -74,7 +73,8 @@ export class Forwarder {
     }
   }
 
-  private async admit({ method = '', url = '', headers }: IncomingMessage): Promise<Call> {
+  private async admit(request: IncomingMessage): Promise<Call> {
+    const { method = '', url = '', headers } = request;
     const [path = '', search] = url.split(/\?(.*)/);
     const query = new URLSearchParams(search);
     const token = tokenOf(headers, query);
@@ -90,17 +90,28 @@ export class Forwarder {
       const asked = `${method} ${clip(path, 200)}`;
       throw new Refusal('not-found', `${asked} is no model call of the ${upstream.protocol} API.`);
     }
-    const target = outgoingUrl(upstream, endpoint, query);
-    return { grant, upstream, endpoint, key: credential(), url: target };
+    const key = credential();
+    // The caller's connection must outlive a body that is too large, to be told so.
+    const body = await readWhole(request.iterator({ destroyOnReturn: false }), 'The request');
+    return {
+      grant,
+      upstream,
+      endpoint,
+      key,
+      credential: credentialId(upstream, key),
+      method: method === 'GET' ? method : 'POST',
+      url: outgoingUrl(upstream, endpoint, query),
+      headers: outgoingHeaders(upstream, endpoint, headers, key),
+      payload: payloadOf(upstream, endpoint, body),
+    };
   }
 
   private async send(
-    { url }: Call,
-    { headers, body }: Payload,
+    { method, url, headers, payload }: Call,
     signal: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
     const dispatcher = this.dispatchers.for(url);
-    const method = body ? 'POST' : 'GET';
+    const body = method === 'GET' ? null : payload.body;
     const reply = await send(url, { method, headers, body, signal, dispatcher });
     if (reply.statusCode >= 300 && reply.statusCode < 400) {
       await reply.body.dump();

@@ -1,51 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import { failureOf, type Reading, UNREAD } from '#models';
-import { counter, type Logger, timer } from '#telemetry';
-import type { CallRecord, Grant, GrantRepository } from '../grants/grant.repository';
+import { Context } from '#service';
+import { counter, timer } from '#telemetry';
+import type { Claim } from '../spend/budgets';
+import { chargeOf, holdOf, nameOf } from '../spend/charge';
+import { type Entry, Ledger, type Outcome } from '../spend/ledger';
+import { pricesAt } from '../spend/prices';
+import { Quotas } from '../spend/quotas';
+import type { Call } from './call';
 
 // Upstreams are named by the operator. Tenants, runs and models have no bound, so are no labels.
-const calls = counter('model_calls_total', 'Model calls, by how they ended.', [
-  'upstream',
-  'role',
-  'outcome',
-]);
-const tokens = counter('model_tokens_total', 'Tokens that providers reported.', [
-  'upstream',
-  'role',
-  'direction',
-]);
-const seconds = timer('model_call_seconds', 'Time from a model call to the end of its reply.', [
+const BY = ['upstream', 'role'];
+const calls = counter('model_calls_total', 'Model calls, by how they ended.', [...BY, 'outcome']);
+const tokens = counter('model_tokens_total', 'Tokens of model calls.', [...BY, 'direction']);
+const dollars = counter('model_spend_usd_total', 'The cost of calls to priced models.', BY);
+const unpriced = counter('model_unpriced_calls_total', 'Calls to models without a price.', BY);
+const durations = timer('model_call_seconds', 'Time from a model call to the end of its reply.', [
   'upstream',
 ]);
 
 /** Accounts for one call, once. */
-export class Meter {
-  reading: Reading = UNREAD;
-  private readonly startedAt = performance.now();
+export interface Meter {
+  readonly claim: Claim;
+  reading: Reading;
+  /** The provider took the call, or may have. */
+  billed: boolean;
+  /** Comes before the caller sees the reply's end, since it may release its grant at once. */
+  settle(ending?: Outcome): Promise<void>;
+}
 
+@Injectable()
+export class Meters {
   constructor(
-    private readonly grant: Grant,
-    private readonly grants: GrantRepository,
-    private readonly log: Logger,
-    /** False from the start for a call that is no model's turn. */
-    private open: boolean,
+    private readonly ledger: Ledger,
+    private readonly quotas: Quotas,
+    private readonly context: Context,
   ) {}
 
-  /** Comes before the caller sees the reply's end, since it may release its grant at once. */
-  async settle(ending?: CallRecord['outcome']): Promise<void> {
-    if (!this.open) return;
-    this.open = false;
-    const { tenant, run_id, upstream, role } = this.grant;
-    const { inputTokens, outputTokens } = this.reading;
-    const outcome = ending ?? failureOf(this.reading)?.kind ?? 'ok';
+  open(call: Call): Meter {
+    const { grant, payload, endpoint } = call;
+    const priceOf = pricesAt(grant.upstream, this.context.settings.models.prices);
+    const id = randomUUID();
+    const startedAt = performance.now();
+    let open = endpoint.generates;
+    const meter: Meter = {
+      claim: {
+        id,
+        tenant: grant.tenant,
+        lineage_id: grant.lineage_id,
+        amount: holdOf(payload, priceOf),
+        unpriced: priceOf(payload.model) ? undefined : nameOf(payload.model),
+      },
+      reading: UNREAD,
+      billed: false,
+      settle: async (ending) => {
+        if (!open) return;
+        open = false;
+        const failure = failureOf(meter.reading);
+        const outcome = ending ?? failure?.kind ?? 'ok';
+        await this.record(call, {
+          ...chargeOf(payload, meter.reading, meter.billed, priceOf),
+          id,
+          outcome,
+          seconds: (performance.now() - startedAt) / 1000,
+          resumeAt: outcome === 'quota' ? this.quotas.resetAfter(failure?.retryAfterMs) : undefined,
+        });
+      },
+    };
+    return meter;
+  }
+
+  private async record({ grant, credential }: Call, entry: Entry): Promise<void> {
+    const { log } = this.context;
+    const { tenant, run_id, upstream, role } = grant;
+    const { outcome, usd, resumeAt } = entry;
     calls.inc({ upstream, role, outcome });
-    tokens.inc({ upstream, role, direction: 'input' }, inputTokens);
-    tokens.inc({ upstream, role, direction: 'output' }, outputTokens);
-    seconds.observe({ upstream }, (performance.now() - this.startedAt) / 1000);
+    tokens.inc({ upstream, role, direction: 'input' }, entry.inputTokens);
+    tokens.inc({ upstream, role, direction: 'output' }, entry.outputTokens);
+    if (usd === undefined) unpriced.inc({ upstream, role });
+    else dollars.inc({ upstream, role }, usd);
+    durations.observe({ upstream }, entry.seconds);
     // A provider's message can quote the prompt, so only the class is logged.
     const level = outcome === 'ok' || outcome === 'abandoned' ? 'debug' : 'warn';
-    this.log[level]({ tenant, run_id, upstream, role, outcome }, 'model call ended');
-    await this.grants
-      .record(this.grant, { inputTokens, outputTokens, outcome })
-      .catch((err: unknown) => this.log.error({ err, run_id }, 'usage was not recorded'));
+    log[level]({ tenant, run_id, upstream, role, outcome }, 'model call ended');
+    try {
+      if (resumeAt) await this.quotas.remember(credential, resumeAt);
+      await this.ledger.record(grant, entry);
+    } catch (err) {
+      log.error({ err, run_id }, 'usage was not recorded');
+    }
   }
 }

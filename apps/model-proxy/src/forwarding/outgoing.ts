@@ -1,12 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isRecord } from '#common';
-import { parseJson } from '#models';
 import type { Upstream } from '../catalog/upstream';
 import type { Endpoint } from './endpoints';
 
 // Lists of what may pass, since other headers and parameters can pick an account or a route.
 const HEADERS =
-  /^(accept|content-(type|length|encoding)|user-agent|anthropic-(version|beta)|openai-beta|originator|session[-_]id|x-app|x-goog-api-client|x-stainless-.*)$/;
+  /^(accept|content-(type|encoding)|user-agent|anthropic-(version|beta)|openai-beta|originator|session[-_]id|x-app|x-goog-api-client|x-stainless-.*)$/;
 const PARAMETERS = ['alt', 'beta', 'limit', 'after_id', 'pageSize', 'pageToken'];
 
 /** The caller's token, from wherever its protocol puts a key. */
@@ -48,12 +46,4 @@ export function outgoingHeaders(
     'accept-encoding': 'identity',
     ...(key && keyHeaders(upstream, endpoint, key)),
   };
-}
-
-/** A body that names no alias is passed on byte for byte. */
-export function withAliasResolved({ aliases }: Upstream, body: Buffer): Buffer {
-  const call = parseJson(body.toString());
-  if (!isRecord(call) || typeof call.model !== 'string') return body;
-  const model = aliases.get(call.model);
-  return model ? Buffer.from(JSON.stringify({ ...call, model })) : body;
 }

@@ -68,6 +68,7 @@ export async function relayReply(
   { format, key, meter, response, signal }: Relay,
 ): Promise<void> {
   const head = { status, headers };
+  meter.billed = status < 300;
   if (!isEventStream(head)) {
     const text = (await readWhole(body, 'The reply')).toString();
     meter.reading = readReply(format, head, text, Date.now());

@@ -1,7 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { Refusal, type RefusalKind } from '#common';
+import { BUDGET_ERROR } from '#models';
 import type { Logger } from '#telemetry';
+import { Denial } from '../spend/denial';
 import type { Forwarder } from './forwarder';
 
 const ERRORS: Partial<Record<RefusalKind, [status: number, type: string]>> = {
@@ -11,12 +13,20 @@ const ERRORS: Partial<Record<RefusalKind, [status: number, type: string]>> = {
   'too-large': [413, 'request_too_large'],
 };
 
+// Of all statuses, 400 is the one that no agent program tries again.
+const DENIALS = { budget: [400, BUDGET_ERROR], quota: [400, 'insufficient_quota'] } as const;
+
 /** One shape that the clients of all four protocols read, where none reads a problem document. */
-function refuse(response: ServerResponse, { kind, message }: Refusal): void {
+function refuse(response: ServerResponse, refusal: Refusal): void {
   if (response.headersSent) return void response.destroy();
-  const [code, type] = ERRORS[kind] ?? [502, 'api_error'];
+  const { kind, message } = refusal;
+  const denied = refusal instanceof Denial && DENIALS[refusal.failure];
+  const [code, type] = denied || (ERRORS[kind] ?? [502, 'api_error']);
   response
-    .writeHead(code, { 'content-type': 'application/json' })
+    .writeHead(code, {
+      'content-type': 'application/json',
+      ...(denied && { 'x-should-retry': 'false' }),
+    })
     .end(JSON.stringify({ type: 'error', error: { type, code, message } }));
 }
 
@@ -36,7 +46,7 @@ export function modelRoutes(forwarder: Forwarder, log: Logger) {
             log.error({ err }, 'forwarding failed');
             refuse(reply.raw, new Refusal('unavailable', 'The model proxy failed; see its log.'));
           }
-          request.raw.unpipe().resume();
+          request.raw.resume();
         }
       });
     }

@@ -21,14 +21,13 @@ export class GrantController {
   @Answers(GrantModel)
   async grant(wish: InputOf<typeof GrantModel>): Promise<OutputOf<typeof GrantModel>> {
     const choice = chooseModel(this.catalog, wish);
-    return { ...choice, token: await this.grants.create({ ...wish, ...choice }, wish.ttl_seconds) };
+    return { ...choice, token: await this.grants.create({ ...wish, ...choice }) };
   }
 
   @Answers(ReleaseModel)
   async release({ token }: InputOf<typeof ReleaseModel>): Promise<OutputOf<typeof ReleaseModel>> {
     const spent = await this.grants.release(token);
     if (!spent) throw new Refusal('not-found', 'No model was granted under this token.');
-    const { failure, ...usage } = spent;
-    return { usage, ...(failure && { failure }) };
+    return spent;
   }
 }

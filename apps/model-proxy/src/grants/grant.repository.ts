@@ -1,6 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { ModelRole, ModelUsage, ProviderFailure } from '#contracts';
+import type {
+  GrantModel,
+  InputOf,
+  ModelChoice,
+  ModelRole,
+  ModelUsage,
+  OutputOf,
+  ProviderFailure,
+  ReleaseModel,
+} from '#contracts';
 import { Database } from '#database';
 import { sha256 } from '#service';
 
@@ -8,20 +17,24 @@ export interface Grant {
   token_hash: string;
   tenant: string;
   run_id: string;
+  lineage_id: string;
   role: ModelRole;
   upstream: string;
   model: string;
 }
 
-export interface Spent extends ModelUsage {
-  failure: ProviderFailure | null;
+/** Why a call gave no reply. */
+export interface Setback {
+  failure: ProviderFailure;
+  detail?: string | undefined;
+  resumeAt?: Date | undefined;
 }
 
-export interface CallRecord {
-  inputTokens: number;
-  outputTokens: number;
-  /** A call that its caller gave up says nothing about the provider. */
-  outcome: ProviderFailure | 'ok' | 'abandoned';
+interface Released extends Omit<ModelUsage, 'cost_usd'> {
+  cost_usd: number | null;
+  failure: ProviderFailure | null;
+  detail: string | null;
+  resume_at: Date | null;
 }
 
 @Injectable()
@@ -29,43 +42,64 @@ export class GrantRepository {
   constructor(private readonly database: Database) {}
 
   /** Returns the token, which is kept only as its hash. */
-  async create(grant: Omit<Grant, 'token_hash'>, ttlSeconds: number): Promise<string> {
+  async create(grant: InputOf<typeof GrantModel> & ModelChoice): Promise<string> {
     const token = `plm_${randomBytes(24).toString('hex')}`;
-    const { tenant, run_id, role, upstream, model } = grant;
+    const { tenant, run_id, lineage_id, criterion, attempt, role, upstream, model, ttl_seconds } =
+      grant;
     await this.database.rows(
-      `INSERT INTO model_grants (token_hash, tenant, run_id, role, upstream, model, expires_at)
-       VALUES ($1, $2, $3, $4, $5, $6, now() + make_interval(secs => $7))`,
-      [sha256(token), tenant, run_id, role, upstream, model, ttlSeconds],
+      `INSERT INTO model_grants
+         (token_hash, tenant, run_id, lineage_id, criterion, attempt, role, upstream, model, expires_at)
+       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, now() + make_interval(secs => $10))`,
+      [
+        sha256(token),
+        tenant,
+        run_id,
+        lineage_id,
+        criterion,
+        attempt,
+        role,
+        upstream,
+        model,
+        ttl_seconds,
+      ],
     );
     return token;
   }
 
   async findLive(token: string): Promise<Grant | undefined> {
     const [grant] = await this.database.rows<Grant>(
-      `SELECT token_hash, tenant, run_id, role, upstream, model FROM model_grants
-       WHERE token_hash = $1 AND expires_at > now()`,
+      `SELECT token_hash, tenant, run_id, coalesce(lineage_id, run_id) AS lineage_id, role, upstream, model
+       FROM model_grants WHERE token_hash = $1 AND expires_at > now()`,
       [sha256(token)],
     );
     return grant;
   }
 
-  async record(grant: Grant, { inputTokens, outputTokens, outcome }: CallRecord): Promise<void> {
+  /** For a call that the proxy itself turned away, which is no call to count. */
+  async refuse(grant: Grant, { failure, detail, resumeAt }: Setback): Promise<void> {
     await this.database.rows(
-      `UPDATE model_grants
-       SET calls = calls + 1, input_tokens = input_tokens + $2, output_tokens = output_tokens + $3,
-           last_failure = CASE $4::text WHEN 'abandoned' THEN last_failure ELSE nullif($4, 'ok') END
+      `UPDATE model_grants SET last_failure = $2, detail = $3, resume_at = $4, failed_at = now()
        WHERE token_hash = $1`,
-      [grant.token_hash, inputTokens, outputTokens, outcome],
+      [grant.token_hash, failure, detail, resumeAt],
     );
   }
 
   /** The row stays, so that a second release gets the same answer. */
-  async release(token: string): Promise<Spent | undefined> {
-    const [spent] = await this.database.rows<Spent>(
+  async release(token: string): Promise<OutputOf<typeof ReleaseModel> | undefined> {
+    const [released] = await this.database.rows<Released>(
       `UPDATE model_grants SET expires_at = least(expires_at, now()) WHERE token_hash = $1
-       RETURNING calls, input_tokens::float8, output_tokens::float8, last_failure AS failure`,
+       RETURNING calls, input_tokens::float8, output_tokens::float8, cost_usd::float8,
+                 last_failure AS failure, detail, resume_at`,
       [sha256(token)],
     );
-    return spent;
+    if (!released) return undefined;
+    const { failure, detail, resume_at, cost_usd, ...usage } = released;
+    const costed = cost_usd !== null && usage.input_tokens + usage.output_tokens > 0;
+    return {
+      usage: { ...usage, ...(costed && { cost_usd }) },
+      ...(failure && { failure }),
+      ...(failure === 'budget' && detail && { detail }),
+      ...(failure === 'quota' && resume_at && { resume_at: resume_at.toISOString() }),
+    };
   }
 }

@@ -2,6 +2,7 @@ import type { AgentFailure, Failure } from '../agent';
 
 /** In order: a spent quota is often a 429, and a refusal often a 400. */
 const SIGNS: [AgentFailure, RegExp][] = [
+  ['budget', /proofloop_budget/],
   ['quota', /insufficient.quota|quota exceeded|usage.?limit|credit balance|billing|daily quota/i],
   ['quota', /hit your .{0,20}limit|\b402\b/i],
   ['truncated', /max.output.tokens|output token maximum|\bmax.tokens\b/i],

@@ -16,9 +16,14 @@ export function readChat(frame: Record<string, unknown>): Facts {
   const message = at(choice, 'message') ?? at(choice, 'delta');
   const content = at(message, 'content');
   const stop = stopOf(at(choice, 'finish_reason'), STOPS, 'done');
+  const details = at(frame.usage, 'prompt_tokens_details');
   return {
     inputTokens: tokens(frame.usage, 'prompt_tokens'),
     outputTokens: tokens(frame.usage, 'completion_tokens'),
+    cacheReadTokens: tokens(details, 'cached_tokens'),
+    cacheWriteTokens: tokens(details, 'cache_write_tokens'),
+    model: frame.model,
+    written: listOf(frame.choices).map((one) => at(one, 'message') ?? at(one, 'delta')),
     content:
       hasText(content) ||
       listOf(content).some((part) => hasText(at(part, 'text'))) ||

@@ -14,6 +14,9 @@ export interface ReplyHead {
   headers: Record<string, string | string[] | undefined>;
 }
 
+/** The type of the error with which the proxy refuses a call that a budget does not allow. */
+export const BUDGET_ERROR = 'proofloop_budget';
+
 const HOUR_MS = 3_600_000;
 
 // Google words a full minute and a spent day alike; only the quota's name tells them apart.
@@ -76,6 +79,7 @@ export function failureOfError(body: string, status?: number, waitMs?: number): 
   const code = at(error, 'code');
   const stated = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
   const said = [at(error, 'message'), error, at(outer, 'detail')].find(hasText) ?? body;
+  if (at(error, 'type') === BUDGET_ERROR) return { kind: 'budget', message: clip(said, 1000) };
   return {
     kind: kindOf(status ?? stated, body.slice(0, 20_000), waitMs ?? 0),
     message: `The provider answered ${status ?? 'with an error'}: ${clip(oneLine(said), 400)}`,

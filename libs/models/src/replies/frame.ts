@@ -1,9 +1,20 @@
 import type { ProviderFailure } from '#contracts';
 
+export interface Tokens {
+  /** All of the input, cached or not. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  /** Those of the cache writes that are kept for an hour, and cost more. */
+  hourWriteTokens: number;
+}
+
 /** What one frame of a stream, or a whole reply, says. */
-export interface Facts {
-  inputTokens?: number | undefined;
-  outputTokens?: number | undefined;
+export interface Facts extends Partial<Tokens> {
+  model?: unknown;
+  /** The parts that the model wrote, for an estimate where no usage is reported. */
+  written?: unknown;
   /** It holds text or a tool call. Thoughts alone are no answer. */
   content?: boolean;
   /** How the model's turn ended. */
@@ -48,4 +59,16 @@ export function stopOf(
   otherwise: Facts['stop'],
 ): Facts['stop'] {
   return hasText(reason) ? (known.get(reason) ?? otherwise) : undefined;
+}
+
+const LABELS = /^(type|role|id|status|signature|thoughtSignature|encrypted_content|stop_reason)$/;
+const DEEPEST = 12;
+
+/** The size of the text in a value, without the protocol's own labels. */
+export function textBytes(value: unknown, depth = 0): number {
+  if (typeof value === 'string') return Buffer.byteLength(value);
+  if (typeof value !== 'object' || value === null || depth > DEEPEST) return 0;
+  return Object.entries(value)
+    .filter(([key]) => !LABELS.test(key))
+    .reduce((sum, [, inner]) => sum + textBytes(inner, depth + 1), 0);
 }

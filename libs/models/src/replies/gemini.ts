@@ -21,6 +21,9 @@ export function readGemini(frame: Record<string, unknown>): Facts {
   return {
     inputTokens: tokens(frame.usageMetadata, 'promptTokenCount'),
     outputTokens: tokens(frame.usageMetadata, 'candidatesTokenCount', 'thoughtsTokenCount'),
+    cacheReadTokens: tokens(frame.usageMetadata, 'cachedContentTokenCount'),
+    model: frame.modelVersion,
+    written: at(candidate, 'content'),
     content: listOf(at(candidate, 'content', 'parts')).some(isContent),
     stop: blocked ? 'refusal' : stopOf(at(candidate, 'finishReason'), STOPS, 'unavailable'),
   };

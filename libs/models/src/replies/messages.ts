@@ -16,10 +16,16 @@ function isContent(block: unknown): boolean {
 /** Anthropic's Messages API. */
 export function readMessages(frame: Record<string, unknown>): Facts {
   const usage = frame.usage ?? at(frame, 'message', 'usage');
+  const blocks = [...listOf(frame.content), frame.content_block, frame.delta];
   return {
     inputTokens: tokens(usage, 'input_tokens', ...CACHED),
     outputTokens: tokens(usage, 'output_tokens'),
-    content: [...listOf(frame.content), frame.content_block, frame.delta].some(isContent),
+    cacheReadTokens: tokens(usage, 'cache_read_input_tokens'),
+    cacheWriteTokens: tokens(usage, 'cache_creation_input_tokens'),
+    hourWriteTokens: tokens(at(usage, 'cache_creation'), 'ephemeral_1h_input_tokens'),
+    model: frame.model ?? at(frame, 'message', 'model'),
+    written: blocks,
+    content: blocks.some(isContent),
     stop: stopOf(frame.stop_reason ?? at(frame, 'delta', 'stop_reason'), STOPS, 'done'),
     last: frame.type === 'message_stop',
   };

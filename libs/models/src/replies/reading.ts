@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser';
 import { isRecord } from '#common';
 import { readChat } from './chat';
 import { type Failure, failureOfError, parseJson, type ReplyHead, retryAfterMs } from './errors';
-import type { Facts, FrameReader } from './frame';
+import { type Facts, type FrameReader, hasText, textBytes, type Tokens } from './frame';
 import { readGemini } from './gemini';
 import { readMessages } from './messages';
 import { readResponses } from './responses';
@@ -17,9 +17,10 @@ const READERS = {
 export type WireFormat = keyof typeof READERS;
 
 /** What is known of a reply so far. */
-export interface Reading {
-  inputTokens: number;
-  outputTokens: number;
+export interface Reading extends Tokens {
+  /** The model that the provider says it ran. */
+  model?: string | undefined;
+  writtenBytes: number;
   content: boolean;
   stop?: Facts['stop'];
   error?: Failure | undefined;
@@ -27,7 +28,15 @@ export interface Reading {
   over: boolean;
 }
 
-export const UNREAD: Reading = { inputTokens: 0, outputTokens: 0, content: false, over: false };
+export const NO_TOKENS: Tokens = {
+  inputTokens: 0,
+  outputTokens: 0,
+  cacheReadTokens: 0,
+  cacheWriteTokens: 0,
+  hourWriteTokens: 0,
+};
+
+export const UNREAD: Reading = { ...NO_TOKENS, writtenBytes: 0, content: false, over: false };
 
 const WHY: Partial<Record<Failure['kind'], string>> = {
   empty: 'The model gave an empty reply.',
@@ -48,11 +57,17 @@ function withError(reading: Reading, body: string): Reading {
 function withFrame(format: WireFormat, reading: Reading, frame: unknown, raw: string): Reading {
   if (!isRecord(frame) || isError(frame)) return withError(reading, raw);
   const facts = READERS[format](frame);
+  // Counts are running totals, and some frames repeat only a part of them.
+  const most = (count: keyof Tokens): number => Math.max(reading[count], facts[count] ?? 0);
   const next = {
     ...reading,
-    // Counts are running totals, and some frames repeat only a part of them.
-    inputTokens: Math.max(reading.inputTokens, facts.inputTokens ?? 0),
-    outputTokens: Math.max(reading.outputTokens, facts.outputTokens ?? 0),
+    inputTokens: most('inputTokens'),
+    outputTokens: most('outputTokens'),
+    cacheReadTokens: most('cacheReadTokens'),
+    cacheWriteTokens: most('cacheWriteTokens'),
+    hourWriteTokens: most('hourWriteTokens'),
+    model: hasText(facts.model) ? facts.model : reading.model,
+    writtenBytes: reading.writtenBytes + textBytes(facts.written),
     content: reading.content || facts.content === true,
     stop: reading.stop && reading.stop !== 'done' ? reading.stop : (facts.stop ?? reading.stop),
     over: reading.over || facts.last === true,

@@ -24,9 +24,14 @@ export function readResponses(frame: Record<string, unknown>): Facts {
   const refused =
     parts.some((part) => at(part, 'type') === 'refusal') ||
     at(response, 'incomplete_details', 'reason') === 'content_filter';
+  const details = at(response, 'usage', 'input_tokens_details');
   return {
     inputTokens: tokens(at(response, 'usage'), 'input_tokens'),
     outputTokens: tokens(at(response, 'usage'), 'output_tokens'),
+    cacheReadTokens: tokens(details, 'cached_tokens'),
+    cacheWriteTokens: tokens(details, 'cache_write_tokens'),
+    model: at(response, 'model'),
+    written: frame.delta ?? frame.output,
     content:
       items.some(isCall) ||
       parts.some((part) => hasText(at(part, 'text'))) ||

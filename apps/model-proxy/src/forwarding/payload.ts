@@ -1,0 +1,45 @@
+import { isRecord } from '#common';
+import { parseJson } from '#models';
+import type { Upstream } from '../catalog/upstream';
+import type { Asked } from '../spend/charge';
+import type { Endpoint } from './endpoints';
+
+export interface Payload extends Asked {
+  body: Buffer;
+}
+
+const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens'];
+
+function recordAt(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+function outputLimitOf(call: Record<string, unknown>): number | undefined {
+  return [
+    ...OUTPUT_LIMITS.map((name) => call[name]),
+    recordAt(call.generationConfig).maxOutputTokens,
+  ]
+    .filter((limit): limit is number => Number.isInteger(limit))
+    .find((limit) => limit > 0 && limit < 2 ** 31);
+}
+
+/** A body that needs no change is passed on byte for byte. */
+export function payloadOf({ aliases }: Upstream, endpoint: Endpoint, given: Buffer): Payload {
+  const call = recordAt(parseJson(given.toString()));
+  const named = endpoint.model ?? (typeof call.model === 'string' ? call.model : undefined);
+  const meant = named && aliases.get(named);
+  const options = recordAt(call.stream_options);
+  // A Chat Completions stream reports no usage unless it is asked to.
+  const silent = endpoint.format === 'chat' && call.stream === true && !options.include_usage;
+  const changes = {
+    ...(meant && !endpoint.model && { model: meant }),
+    ...(silent && { stream_options: { ...options, include_usage: true } }),
+  };
+  const changed = Object.keys(changes).length > 0;
+  return {
+    body: changed ? Buffer.from(JSON.stringify({ ...call, ...changes })) : given,
+    model: meant ?? named,
+    bytes: given.length,
+    outputLimit: outputLimitOf(call),
+  };
+}
