@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { agentPrograms } from '#test/agent-programs';
+import { startVendor } from '#test/scripted-vendor';
 import { tempDir, writeFiles } from '#test/temp';
 import { agentAsker, loginSecrets, resolveAgent } from '.';
 import { ADAPTERS, openRig, type Rig } from './fixtures/rig';
-import { startVendor } from './fixtures/vendor';
 
 const part = (value: object) => Buffer.from(JSON.stringify(value)).toString('base64url');
 const jwt = (sub: string, exp: number) => `${part({ alg: 'none' })}.${part({ sub, exp })}.made-up`;

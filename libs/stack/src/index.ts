@@ -6,6 +6,7 @@ export { holderOf, withLock } from './lock';
 export { isPortFree } from './ports';
 export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes';
 export type { ProgramName } from './programs/catalog';
+export { cacheDir } from './programs/find';
 export { onPath } from './programs/path';
 export type { Servers } from './servers/start';
 export { blobStoreOf, postgresMajorOf } from './storage';
