@@ -94,7 +94,7 @@ export class AuthorService {
         feedback = [complaint, problem].filter(Boolean).join('\n\n');
         continue;
       }
-      const note = new Redactor(dossier.secrets).mask(publicNote(drafted.draft));
+      const note = new Redactor(dossier.secrets).mask(publicNote(drafted.draft, dossier.written));
       const check = { ...drafted.draft, criterion: id, note };
       const sealed = alsoSealing(dossier, check);
       const base = await this.examiner.onBase(dossier, writtenAsCheck(dossier, check));

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import type { ExportedCheck } from '#contracts';
 import { commandFacts, isTestFile } from '#judge';
+import { Redactor } from '#redaction';
 import { sentence } from '#review';
 
 export type Draft = Omit<ExportedCheck, 'criterion'>;
@@ -52,14 +53,12 @@ export function commandProblem(command: string): string | undefined {
   return indirect && `The command goes through ${indirect}. Call the test runner directly.`;
 }
 
-/** The note is public, so what it repeats of the check's own assertions is taken out. */
-export function publicNote({ note, command, files }: Draft): string {
-  const assertions = Object.values(files)
+/** The note is public, so what it repeats of any written check's assertions is taken out. */
+export function publicNote(draft: Draft, earlier: Draft[]): string {
+  const checks = [draft, ...earlier];
+  const fileLines = checks
+    .flatMap(({ files }) => Object.values(files))
     .flatMap((content) => content.split('\n'))
-    .map((line) => line.trim())
     .filter((line) => /\b(assert|expect)/.test(line) && !/\b(import|require)\b/.test(line));
-  return [command, ...assertions].reduce(
-    (text, sealed) => text.replaceAll(sealed, '[sealed]'),
-    note,
-  );
+  return new Redactor({ values: checks.map(({ command }) => command), fileLines }).mask(draft.note);
 }
