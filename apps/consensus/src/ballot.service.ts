@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DescribeModels, type Motion, type MotionResult } from '#contracts';
+import { Redactor } from '#redaction';
 import { independenceOf, rosterOf, ruling, SEATS, tally } from '#review';
 import { Questions } from '#service';
 import { counter } from '#telemetry';
@@ -21,10 +22,13 @@ export class BallotService {
     if (known) return { ballot: known };
     const mode = motion.run.policy.consensus;
     const { seats, workerVendors } = await this.seatsFor(motion);
-    const { votes, conditions } =
+    const sitting =
       mode === 'vote'
         ? await this.panel.vote(motion, seats, signal)
         : await this.panel.deliberate(motion, seats, signal);
+    const redactor = new Redactor(motion.sealed ?? { values: [], fileLines: [] });
+    const votes = sitting.votes.map((vote) => ({ ...vote, reason: redactor.mask(vote.reason) }));
+    const conditions = sitting.conditions.map((condition) => redactor.mask(condition));
     const [advocate, devil, judge] = votes;
     const result =
       mode === 'vote' ? tally(votes) : advocate && devil && judge && ruling(advocate, devil, judge);

@@ -8,6 +8,8 @@ export const motion = z.object({
   /** What a yes means, as one sentence. */
   question: z.string(),
   evidence: z.string(),
+  /** What the evidence shows of a written check. Voters may quote it, and no ballot may keep it. */
+  sealed: z.object({ values: z.array(z.string()), fileLines: z.array(z.string()) }).optional(),
   worker_vendors: z.array(z.string()),
 });
 export type Motion = z.infer<typeof motion>;

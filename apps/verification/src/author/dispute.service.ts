@@ -3,7 +3,7 @@ import type { Ballot, ExportedCheck, JobInput, JobOutput } from '#contracts';
 import { Examiner } from '../checks/examiner';
 import { type Dossier, writtenAsCheck } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
-import { alsoSealing } from '../dossier/secrets';
+import { alsoSealing, writtenSecrets } from '../dossier/secrets';
 import { changeOf } from '../review/change';
 import { ConsensusClient } from '../review/consensus.client';
 import { Vault } from '../vault/vault';
@@ -68,6 +68,7 @@ export class DisputeService {
       "The check's output on the work":
         examined && outputExhibit(dossier, examined.candidate.trial.output),
     });
-    return this.consensus.decide(dossier, { question: QUESTION, evidence, worker_vendors });
+    const sealed = writtenSecrets([check]);
+    return this.consensus.decide(dossier, { question: QUESTION, evidence, sealed, worker_vendors });
   }
 }

@@ -58,13 +58,20 @@ function linesOf({ files }: Pick<ExportedCheck, 'files'>): string[] {
 }
 
 /** Written checks are sealed like the user's, apart from what their public notes say. */
+export function writtenSecrets(written: ExportedCheck[]): Secrets {
+  const notes = written.map(({ note }) => note).join('\n');
+  return {
+    values: written.map(({ command }) => command),
+    fileLines: written.flatMap(linesOf).filter((line) => !notes.includes(line)),
+  };
+}
+
 export function alsoSealing(dossier: Dossier, ...more: ExportedCheck[]): Dossier {
   const { values, fileLines } = dossier.secrets;
-  const written = [...dossier.written, ...more];
-  const notes = written.map(({ note }) => note).join('\n');
+  const written = writtenSecrets([...dossier.written, ...more]);
   const redactor = new Redactor({
-    values: [...values, ...written.map(({ command }) => command)],
-    fileLines: [...fileLines, ...written.flatMap(linesOf).filter((line) => !notes.includes(line))],
+    values: [...values, ...written.values],
+    fileLines: [...fileLines, ...written.fileLines],
   });
   return { ...dossier, redactor };
 }
