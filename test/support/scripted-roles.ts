@@ -32,9 +32,12 @@ export function criteriaIn({ text }: ScriptedRequest) {
   return [...text.matchAll(/^### (.+)$/gm)].map((match) => match[1]!);
 }
 
-/** For the builtin agent: one shell command, then the end of the turn. */
-export function shell(request: ScriptedRequest, command: string): Reply {
-  return request.toolResults.length > 0 ? { text: 'Done.' } : { tool: 'shell', args: { command } };
+/** One command, with whichever shell tool the agent offers, then the end of the turn. */
+export function shell({ tools, toolResults }: ScriptedRequest, command: string): Reply {
+  if (toolResults.length > 0 || tools.length === 0) return { text: 'Done.' };
+  if (tools.includes('exec_command')) return { tool: 'exec_command', args: { cmd: command } };
+  const tool = ['Bash', 'run_shell_command'].find((name) => tools.includes(name)) ?? 'shell';
+  return { tool, args: { command } };
 }
 
 export function writeCommand(files: Record<string, string>) {
