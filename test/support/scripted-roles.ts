@@ -1,4 +1,5 @@
 import { useStack } from './cli';
+import { AGREEABLE_INTERVIEW, INTERVIEW_OPENINGS } from './scripted-interview';
 import {
   type Reply,
   type ScriptedModel,
@@ -8,6 +9,7 @@ import {
 
 /** The opening words of each role's prompt. */
 const OPENINGS = {
+  ...INTERVIEW_OPENINGS,
   author: 'You write the check for one acceptance criterion',
   worker: 'You are working in a git repository',
   diagnose: 'You diagnose why',
@@ -83,6 +85,7 @@ export function drift(goal: number, constraints = 0, ontology = 0): Reply {
 
 /** Models that can write no check and find nothing wrong. */
 export const AGREEABLE: Roles = {
+  ...AGREEABLE_INTERVIEW,
   author: (request) =>
     shell(request, `echo '{"impossible": "Only a person can tell."}' > ~/check.json`),
   diagnose: () => ({

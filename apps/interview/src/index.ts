@@ -1,5 +1,9 @@
 import type { ServiceDefinition } from '#service';
 import { AgentRunner, Bench, JobWorker, ModelBroker, Oracle } from '#worker';
+import { AutoInterview } from './interviews/auto-interview';
+import { InterviewRepository } from './interviews/interview.repository';
+import { InterviewService } from './interviews/interview.service';
+import { Interviewer } from './interviews/interviewer';
 import { migrations } from './migrations';
 import { SeedController } from './seeds/seed.controller';
 import { SeedRepository } from './seeds/seed.repository';
@@ -13,5 +17,6 @@ export const service: ServiceDefinition = {
   providers: [
     ...[JobWorker, Bench, ModelBroker, AgentRunner, Oracle],
     ...[SeedRepository, SeedStore],
+    ...[InterviewRepository, Interviewer, InterviewService, AutoInterview],
   ],
 };

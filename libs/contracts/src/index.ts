@@ -2,6 +2,7 @@ export * from './artifacts';
 export * from './ballots';
 export * from './evidence';
 export * from './ids';
+export * from './interviews';
 export * from './jobs';
 export * from './models';
 export * from './question';

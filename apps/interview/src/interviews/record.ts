@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import type { InterviewRound } from '#contracts';
+import { type Interview, isSettled } from '#interview';
+import { fenced, renderPrompt } from '#models';
+
+export function promptFile(name: string, values: object = {}): string {
+  return renderPrompt(join(__dirname, 'prompts', `${name}.prompt.md`), values);
+}
+
+/** The suggestions stay in, since an answer may be "the second, but without colour". */
+export function questionText({ round, text, suggestions }: InterviewRound): string {
+  const offered = suggestions.map((suggestion, i) => `  suggestion ${i + 1}: ${suggestion}`);
+  return [`Question ${round}: ${text}`, ...offered].join('\n');
+}
+
+function roundText(round: InterviewRound): string {
+  const { answer } = round;
+  const reply = answer ? `Answer (${answer.source}): ${answer.text}` : 'Deferred.';
+  return `${questionText(round)}\n${reply}`;
+}
+
+/** All that a model is told of an interview. `more` maps a heading to further material. */
+export function recordText(interview: Interview, more: Record<string, string> = {}): string {
+  const { goal, survey, rounds, forEngineers } = interview;
+  const transcript = [
+    ...rounds.filter(isSettled).map(roundText),
+    ...forEngineers.map((question) => `Deferred, for engineers: ${question}`),
+  ].join('\n\n');
+  return promptFile('record', {
+    goal: fenced('goal', goal),
+    existing: survey.project === 'existing',
+    code: [
+      ...(survey.layout ? [fenced('layout', survey.layout)] : []),
+      ...survey.files.map(({ path, text }) => fenced(`file ${path}`, text)),
+    ],
+    transcript: transcript && fenced('interview', transcript),
+    more: Object.entries(more)
+      .filter(([, text]) => text)
+      .map(([heading, text]) => ({ heading, text: fenced(heading.toLowerCase(), text) })),
+  });
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { gitId, interviewId, repositoryKey, seedId, tenantId } from './ids';
+import { question } from './question';
+import { agentChoice, runOptions, type Sponsor } from './run-spec';
+
+/** In characters. The goal is all the context that an interview starts from. */
+export const MAX_GOAL_LENGTH = 50_000;
+export const MAX_ANSWER_LENGTH = 10_000;
+
+function textUpTo(limit: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1, 'it is empty')
+    .refine(
+      (text) => text.length <= limit * 2 && Array.from(text).length <= limit,
+      `it is over the limit of ${limit.toLocaleString('en')} characters`,
+    );
+}
+export const goalText = textUpTo(MAX_GOAL_LENGTH);
+export const answerText = textUpTo(MAX_ANSWER_LENGTH);
+
+/** How models are reached: through the proxy, or by an agent under its own login. */
+const asking = z.strictObject({
+  agent: agentChoice.optional(),
+  options: runOptions.pick({ agent_auth: true, sandbox: true }).prefault({}),
+});
+export type Asking = z.infer<typeof asking>;
+
+/** The body of POST /v1/interviews. Without `code` it is about a new project. */
+export const interviewRequest = asking.extend({
+  goal: goalText,
+  code: z.strictObject({ repository: repositoryKey, tree: gitId }).optional(),
+  product: z.boolean().default(false),
+});
+export type InterviewRequest = z.infer<typeof interviewRequest>;
+
+export const deferRequest = z.strictObject({ round: z.int().min(1) });
+export const answerRequest = deferRequest.extend({ text: answerText });
+export const closeRequest = z.strictObject({ force: z.boolean().default(false) }).prefault({});
+
+/** The body of POST /v1/seeds/:id/revisions. */
+export const changeRequest = asking.extend({ change: answerText });
+export type ChangeRequest = z.infer<typeof changeRequest>;
+
+export type Dimension = 'goal' | 'constraints' | 'criteria' | 'context';
+export type AnswerSource = 'person' | 'repository' | 'default';
+
+export interface Clarity {
+  dimension: Dimension;
+  clarity: number;
+  floor: number;
+  reason: string;
+}
+
+export interface Score {
+  ambiguity: number;
+  qualifies: boolean;
+  clarities: Clarity[];
+}
+
+export interface InterviewQuestion {
+  round: number;
+  dimension: Dimension;
+  text: string;
+  suggestions: string[];
+}
+
+export interface InterviewRound extends InterviewQuestion {
+  /** `file` is where the repository says so. */
+  answer?: { text: string; source: AnswerSource; file?: string };
+  deferred?: true;
+  /** Why `auto` would not answer it. */
+  blocked?: string;
+  /** Null when the model's rating could not be read. */
+  score?: Score | null;
+}
+
+export interface LintFinding {
+  kind: 'vague' | 'unobservable' | 'contradiction';
+  /** A criterion's id, "goal" or "constraints". */
+  where: string;
+  problem: string;
+}
+
+export type InterviewMode = 'person' | 'product' | 'auto';
+
+/** `thinking` and `writing` go on with `continue`; `ready` waits for the Seed to be asked for. */
+export type InterviewStatus = 'thinking' | 'asking' | 'ready' | 'writing' | 'done';
+
+export interface InterviewSummary {
+  interview_id: string;
+  goal: string;
+  mode: InterviewMode;
+  status: InterviewStatus;
+}
+
+export interface InterviewView extends InterviewSummary {
+  project: 'new' | 'existing';
+  files_read: string[];
+  asked_by: Pick<Sponsor, 'agent' | 'policy'>;
+  rounds: InterviewRound[];
+  question: InterviewQuestion | null;
+  /** The latest that could be read. */
+  score: Score | null;
+  /** Qualifying scores in a row, and what else keeps the gate shut. */
+  gate: { open: boolean; streak: number; missing: string[] };
+  deferred: string[];
+  seed: {
+    seed_id: string;
+    content: string;
+    forced: boolean;
+    assumptions: string[];
+    repairs: number;
+    /** What the repairs left. */
+    findings: LintFinding[];
+  } | null;
+}
+
+/** There is a measurement only for the very Seed that an interview wrote. */
+export const GetMeasurement = question(
+  'interview.measurement',
+  z.object({ tenant: tenantId, seed_id: seedId }),
+  z.object({
+    measured: z
+      .object({ interview_id: interviewId, score: z.number(), forced: z.boolean() })
+      .optional(),
+  }),
+);

@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+import { unique } from '#common';
+import type { InterviewRound } from '#contracts';
+import type { Closing, Interview, InterviewEvent } from './state';
+
+export function evolve(interview: Interview, event: InterviewEvent): Interview {
+  const { rounds, closing } = interview;
+  const inRound = (number: number, change: Partial<InterviewRound>): Interview => ({
+    ...interview,
+    rounds: rounds.map((round) => (round.round === number ? { ...round, ...change } : round)),
+  });
+  const inClosing = (change: Partial<Closing>): Interview =>
+    closing ? { ...interview, closing: { ...closing, ...change } } : interview;
+
+  switch (event.type) {
+    case 'asked':
+      return {
+        ...interview,
+        rounds: [...rounds, event.question],
+        forEngineers: unique([...interview.forEngineers, ...event.forEngineers]),
+      };
+    case 'answered':
+      return inRound(event.round, { answer: event.answer });
+    case 'deferred':
+      return inRound(event.round, { deferred: true });
+    case 'blocked':
+      return inRound(event.round, { blocked: event.reason });
+    case 'scored':
+      return inRound(event.round, { score: event.score });
+    case 'closed':
+      return { ...interview, closing: { score: event.score, forced: event.forced, repairs: 0 } };
+    case 'drafted': {
+      const { draft, repairs } = event;
+      return isDeepStrictEqual(draft, closing?.draft)
+        ? inClosing({ repairs, stuck: true })
+        : inClosing({ repairs, draft, findings: undefined });
+    }
+    case 'linted':
+      return inClosing({ findings: event.findings });
+    case 'sealed':
+      return inClosing({ seed_id: event.seed_id });
+  }
+}

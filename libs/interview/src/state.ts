@@ -1,0 +1,63 @@
+import type {
+  InterviewMode,
+  InterviewQuestion,
+  InterviewRound,
+  LintFinding,
+  Score,
+  Sponsor,
+} from '#contracts';
+import type { Draft } from './draft';
+import type { Survey } from './survey';
+
+export interface Opening {
+  id: string;
+  goal: string;
+  mode: InterviewMode;
+  survey: Survey;
+  sponsor: Sponsor;
+}
+
+/** The questions are over, and the Seed is being written. */
+export interface Closing {
+  score: Score;
+  forced: boolean;
+  draft?: Draft;
+  /** Absent until this draft has been linted. */
+  findings?: LintFinding[];
+  repairs: number;
+  /** The last repair changed nothing, so another would not either. */
+  stuck?: boolean;
+  seed_id?: string;
+}
+
+export interface Interview extends Opening {
+  rounds: InterviewRound[];
+  /** Technical questions that product mode put aside. */
+  forEngineers: string[];
+  closing?: Closing;
+}
+
+/** What a person, `auto` or a model brings. `decide` says whether it becomes an event. */
+export type InterviewEvent =
+  | { type: 'asked'; question: InterviewQuestion; forEngineers: string[] }
+  | { type: 'answered'; round: number; answer: NonNullable<InterviewRound['answer']> }
+  | { type: 'deferred'; round: number }
+  | { type: 'blocked'; round: number; reason: string }
+  | { type: 'scored'; round: number; score: Score | null }
+  /** `score` rates the interview as it stood after `settled` rounds. */
+  | { type: 'closed'; settled: number; score: Score; forced: boolean }
+  | { type: 'drafted'; repairs: number; draft: Draft }
+  | { type: 'linted'; repairs: number; findings: LintFinding[] }
+  | { type: 'sealed'; seed_id: string };
+
+export function initialState(opening: Opening): Interview {
+  return { ...opening, rounds: [], forEngineers: [] };
+}
+
+export function isSettled({ answer, deferred }: InterviewRound): boolean {
+  return answer !== undefined || deferred === true;
+}
+
+export function deferredOf({ rounds, forEngineers }: Interview): string[] {
+  return [...rounds.filter(({ deferred }) => deferred).map(({ text }) => text), ...forEngineers];
+}
