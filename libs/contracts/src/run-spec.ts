@@ -4,7 +4,11 @@ import { gitId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids'
 export const agentChoice = z.union([
   z.strictObject({ name: z.string().min(1).max(100) }),
   z.strictObject({
-    command: z.string().min(1).max(100_000),
+    command: z
+      .string()
+      .min(1)
+      .max(100_000)
+      .regex(/^[^\0]*$/, 'must not hold a NUL'),
     mounts: z.array(z.string()).max(100).default([]),
   }),
 ]);
