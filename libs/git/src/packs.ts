@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { BlobStore } from '#blobs';
 import { Refusal } from '#common';
+import { Git, GitError } from './git';
 import { formatOf, isEmptyTree, type ObjectFormat } from './ids';
 import type { Scope, TreeId } from './repository';
 
@@ -46,18 +47,34 @@ export async function storePack(
   // The pack waits on disk, so that the store never sees the start of one that ends badly.
   const folder = await mkdtemp(join(tmpdir(), 'proofloop-pack-'));
   try {
-    const file = join(folder, 'pack');
+    const file = join(folder, 'upload.pack');
     await pipeline(verified(body, format), createWriteStream(file));
     if (await hasTree(blobs, scope, tree)) return;
     if (parent && (formatOf(parent) !== format || !(await hasTree(blobs, scope, parent)))) {
       throw new Refusal('invalid', `The pack builds on tree ${parent}, which was not uploaded.`);
     }
+    await refuseUnusable(file, tree, parent);
     const small = (await stat(file)).size <= IN_MEMORY_BYTES;
     const pack = small ? await readFile(file) : createReadStream(file);
     await blobs.put(packKey(scope, tree), pack, parent ? { parent } : {});
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** The first pack of a tree is kept for good, so a wrong one would spoil every later run on it. */
+async function refuseUnusable(file: string, tree: TreeId, parent?: TreeId): Promise<void> {
+  const git = Git.sealed(dirname(file));
+  const format = `--object-format=${formatOf(tree)}`;
+  const index = join(dirname(file), 'upload.idx');
+  await git.run(['index-pack', format, '-o', index, file]).catch((error: unknown) => {
+    if (!(error instanceof GitError) || error.status === null) throw error;
+    throw new Refusal('invalid', `Git cannot read the pack (${error.detail}).`);
+  });
+  const objects = await git.run(['show-index', format], { input: createReadStream(index) });
+  // A folder of the parent adds nothing to it.
+  if (objects.includes(` ${tree} `) || (parent && objects.length === 0)) return;
+  throw new Refusal('invalid', `The pack does not hold tree ${tree}.`);
 }
 
 async function* verified(

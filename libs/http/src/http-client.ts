@@ -60,8 +60,15 @@ export class HttpClient {
         body.pipe(request);
       } else request.end(body === undefined ? undefined : JSON.stringify(body));
     });
-    if ((response.statusCode ?? 500) >= 300) throw await refusalFrom(response, url);
-    return response;
+    const { socket } = response;
+    if ((response.statusCode ?? 500) < 300) return response;
+    const refusal = await refusalFrom(response, url);
+    // A server that refuses an upload reads no more of it, and the rest would wait for ever.
+    if (body instanceof Readable) {
+      body.unpipe().resume();
+      socket.destroy();
+    }
+    throw refusal;
   }
 
   async json<T>(path: string, call?: Call): Promise<T> {
