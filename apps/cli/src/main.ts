@@ -6,15 +6,22 @@ import { buildProgram } from './program';
 
 const NOT_THE_USERS: RefusalKind[] = ['unavailable', 'corrupt'];
 
+function printError(code: RefusalKind | 'internal', message: string): void {
+  if (process.argv.includes('--json')) printJson({ error: { code, message } });
+}
+
 function statusAfter(error: unknown): number {
   // Commander has printed its own message, or the help that was asked for.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_INPUT;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    printError('invalid', error.message.replace(/^error: /, ''));
+    return BAD_INPUT;
+  }
   const isRefusal = error instanceof Refusal;
   const message = messageOf(error);
   const debugging = process.env.PROOFLOOP_LOG_LEVEL === 'debug' && error instanceof Error;
   process.stderr.write(`proofloop: ${printable((debugging && error.stack) || message)}\n`);
-  if (process.argv.includes('--json'))
-    printJson({ error: { code: isRefusal ? error.kind : 'internal', message } });
+  printError(isRefusal ? error.kind : 'internal', message);
   return isRefusal && !NOT_THE_USERS.includes(error.kind) ? BAD_INPUT : PLATFORM_ERROR;
 }
 

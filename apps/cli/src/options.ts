@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Refusal } from '#common';
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -11,6 +12,21 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 function nonBlank(text: string): string {
   if (text.trim()) return text;
   throw new InvalidArgumentError('It is empty.');
+}
+
+const ID_SHAPES: Record<string, [RegExp, string]> = {
+  run: [/^run_[0-9a-f]{16}$/, '`proofloop status` lists the runs.'],
+  artifact: [/^[0-9a-f]{8,64}$/, 'Give at least the first 8 digits of its id.'],
+};
+
+/** An id that can name nothing is refused before a stack is started to look for it. */
+export function checkIds(_program: Command, command: Command): void {
+  command.registeredArguments.forEach((argument, i) => {
+    const [noun, id] = [argument.name(), command.args[i]];
+    const [shape, advice] = ID_SHAPES[noun] ?? [];
+    if (id !== undefined && shape?.test(id) === false)
+      throw new Refusal('not-found', `There is no ${noun} "${id}". ${advice ?? ''}`);
+  });
 }
 
 const WEEK_SECONDS = 7 * 24 * 3600;

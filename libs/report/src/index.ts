@@ -3,3 +3,4 @@ export * from './junit';
 export * from './markdown';
 export * from './progress';
 export * from './text';
+export * from './wrap';

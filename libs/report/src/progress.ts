@@ -1,7 +1,10 @@
+import stringWidth from 'string-width';
 import { clip, groupBy, oneLine, plural } from '#common';
 import type { CriterionReport, RunReport, TaskPhase } from '#contracts';
 
 const MOST_RUNNING_NAMED = 3;
+/** Room for the usual states, so that the descriptions keep still. */
+const STATE_COLUMNS = 'checking 59s'.length;
 
 const STAGES: Record<RunReport['stage'], string> = {
   prepare: 'running setup and the checks on the base',
@@ -66,6 +69,12 @@ export function summaryLine(report: RunReport, now: number): string {
   return `[${age(report.started_at, now)}] ${parts.filter(Boolean).join('; ')}`;
 }
 
+/** Pads by columns on the screen, where a Korean or Chinese letter takes two. */
+function aligned(cells: string[], least = 0): string[] {
+  const width = Math.max(least, ...cells.map((cell) => stringWidth(cell)));
+  return cells.map((cell) => cell + ' '.repeat(width - stringWidth(cell)));
+}
+
 /** A line for each criterion. Where they do not fit, those that need attention come first. */
 export function boardLines(report: RunReport, now: number, rows: number): string[] {
   const members = grouped(report);
@@ -73,13 +82,19 @@ export function boardLines(report: RunReport, now: number, rows: number): string
   const room = Math.max(0, rows - 1);
   const shown = new Set(order.flatMap((group) => members.get(group) ?? []).slice(0, room));
   const criteria = report.criteria.filter((criterion) => shown.has(criterion));
-  const idWidth = Math.min(20, Math.max(0, ...criteria.map(({ id }) => id.length)));
-  const lines = criteria.map(({ id, description, phase, attempts, started_at }) => {
-    const { group, mark, label } = PHASES[phase];
-    const time = group === 'running' && started_at ? ` ${age(started_at, now)}` : '';
-    const state = `${label}${time}${attempts > 1 ? `, try ${attempts}` : ''}`;
-    return `${mark} ${clip(oneLine(id), 20).padEnd(idWidth)}  ${state.padEnd(21)} ${oneLine(description)}`;
-  });
-  const heading = `${report.run_id}  ${age(report.started_at, now)}  ${STAGES[report.stage]}`;
-  return [`${heading}  (${counts(report, order).join(', ')})`, ...lines];
+  const ids = aligned(criteria.map(({ id }) => clip(oneLine(id), 20)));
+  const states = aligned(
+    criteria.map(({ phase, attempts, started_at }) => {
+      const { group, label } = PHASES[phase];
+      const time = group === 'running' && started_at ? ` ${age(started_at, now)}` : '';
+      return `${label}${time}${attempts > 1 ? `, try ${attempts}` : ''}`;
+    }),
+    STATE_COLUMNS,
+  );
+  const lines = criteria.map(({ phase, description }, i) =>
+    [`${PHASES[phase].mark} ${ids[i] ?? ''}`, states[i], oneLine(description)].join('  '),
+  );
+  // A narrow terminal cuts the end off, so what changes comes first.
+  const doing = report.stage === 'work' ? counts(report, order).join(', ') : STAGES[report.stage];
+  return [`${age(report.started_at, now)}  ${doing}  ${report.run_id}`, ...lines];
 }

@@ -1,3 +1,4 @@
+import { Refusal } from '#common';
 import { withApi } from '../api';
 import { note, print, printJson } from '../output';
 import { checkWritable, conclude, fetchBranch, type ReportFlags } from '../runs/conclude';
@@ -12,11 +13,16 @@ export interface RunOptions extends RunFlags, ReportFlags {
 }
 
 export async function run(seed: string, options: RunOptions): Promise<number> {
-  await checkWritable(options.markdown, options.junit);
+  const { detach, markdown, junit, require } = options;
+  if (detach && (markdown ?? junit ?? require) !== undefined) {
+    const flags = '--markdown, --junit and --require';
+    throw new Refusal('invalid', `With --detach, ${flags} belong to \`proofloop wait\`.`);
+  }
+  await checkWritable(markdown, junit);
   const submission = await fromCheckout(options.dryRun ? 'dry-run' : 'run', seed, options);
   return withApi(async (api) => {
     const run_id = await submit(api, submission);
-    if (options.detach) {
+    if (detach) {
       if (options.json) printJson({ run_id });
       else print(run_id);
       note(`Follow it with: proofloop wait ${run_id}`);

@@ -4,10 +4,11 @@ import { Refusal } from '#common';
 import { Checkout } from '#git';
 import { readSeed } from '#seed';
 import { withApi } from '../api';
+import { chooseAgent } from '../runs/choose-agent';
 import { checkWritable, conclude, type ReportFlags } from '../runs/conclude';
 import { followOwn } from '../runs/follow';
 import { type FolderFile, readSealedFolder } from '../runs/sealed-folder';
-import { agentOf, type RunFlags, submit } from '../runs/submit';
+import { type RunFlags, submit } from '../runs/submit';
 import { readSeedFile } from '../seed-file';
 
 interface VerifyOptions extends RunFlags, ReportFlags {
@@ -92,7 +93,7 @@ export async function verify(path: string, options: VerifyOptions): Promise<numb
   const sides = { checkout, base: tip.commit ?? options.base, head: head.commit ?? options.head };
   const seed = { path, bytes: await seedBytes(sides, path) };
   const sealed = options.sealed === undefined ? [] : await sealedFiles(sides, options.sealed);
-  const agent = agentOf(options);
+  const agent = await chooseAgent(options);
   return withApi(async (api) => {
     const run = await submit(api, {
       mode: 'verify',

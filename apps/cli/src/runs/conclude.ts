@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { messageOf, Refusal } from '#common';
 import type { RunReport } from '#contracts';
 import type { Checkout } from '#git';
-import { exitStatusOf, reportJunit, reportMarkdown, reportText } from '#report';
+import { exitStatusOf, reportJunit, reportMarkdown, reportText, wrapped } from '#report';
 import type { Api } from '../api';
 import { type JsonOption, paint, printJson } from '../output';
 
@@ -20,7 +20,7 @@ export async function checkWritable(...paths: (string | undefined)[]): Promise<v
     const existing = await stat(path).catch(() => undefined);
     if (existing?.isDirectory())
       throw new Refusal('invalid', `Cannot write ${path}: it is a folder.`);
-    await access(existing ? path : dirname(path), constants.W_OK).catch((error: unknown) => {
+    await access(existing ? path : `${dirname(path)}/`, constants.W_OK).catch((error: unknown) => {
       throw new Refusal('invalid', `Cannot write ${path}: ${messageOf(error)}`);
     });
   }
@@ -43,7 +43,7 @@ export async function fetchBranch(
 
 export function printReport(report: RunReport, { json }: JsonOption): void {
   if (json) printJson(report);
-  else process.stdout.write(reportText(report, paint));
+  else process.stdout.write(wrapped(reportText(report, paint), process.stdout.columns));
 }
 
 /** Prints the report in each form that was asked for, and returns the exit status. */

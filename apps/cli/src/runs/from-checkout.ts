@@ -4,8 +4,9 @@ import type { RunMode } from '#contracts';
 import { Checkout } from '#git';
 import { note } from '../output';
 import { readSeedFile } from '../seed-file';
+import { chooseAgent } from './choose-agent';
 import { readSealedFolder } from './sealed-folder';
-import { agentOf, type RunFlags, type Submission } from './submit';
+import type { RunFlags, Submission } from './submit';
 
 const MOST_NAMED = 3;
 
@@ -30,7 +31,7 @@ export async function fromCheckout(
   flags: RunFlags & { base: string },
 ): Promise<Submission> {
   const { bytes } = await readSeedFile(path);
-  const agent = agentOf(flags);
+  const agent = await chooseAgent(flags);
   const sealed = flags.sealed === undefined ? [] : await readSealedFolder(flags.sealed);
   const checkout = await Checkout.open(flags.repo);
   const [base, warnings] = await Promise.all([

@@ -1,7 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import { Refusal } from '#common';
+import { basename } from 'node:path';
 import type { AgentChoice, Revision, RunMode, RunRequestBody } from '#contracts';
 import type { Checkout } from '#git';
 import type { Api } from '../api';
@@ -39,22 +37,6 @@ export interface Submission {
   flags: RunFlags;
 }
 
-export function agentOf({
-  agent,
-  agentCommand,
-  agentMount = [],
-}: RunFlags): AgentChoice | undefined {
-  if (agentCommand === undefined) {
-    if (agentMount.length > 0)
-      throw new Refusal('invalid', '--agent-mount goes with --agent-command.');
-    return agent === undefined ? undefined : { name: agent };
-  }
-  const missing = agentMount.find((path) => !existsSync(path));
-  if (missing !== undefined)
-    throw new Refusal('invalid', `--agent-mount ${missing}: no such file or folder.`);
-  return { command: agentCommand, mounts: agentMount.map((path) => resolve(path)) };
-}
-
 /** Sends each tree as what it adds to one that the server has. History does not travel. */
 async function upload(
   { http }: Api,
@@ -71,10 +53,10 @@ async function upload(
       if (parent === undefined && (await checkout.hasTree(candidate))) parent = candidate;
     }
     const query = parent ? `?parent=${parent}` : '';
-    await http.json(`${path}/${tree}${query}`, {
-      method: 'PUT',
-      body: checkout.pack(tree, parent),
-    });
+    const body = checkout.pack(tree, parent);
+    await http
+      .json(`${path}/${tree}${query}`, { method: 'PUT', body })
+      .finally(() => body.destroy());
     known.unshift(tree);
   }
 }
