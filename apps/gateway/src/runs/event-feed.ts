@@ -13,6 +13,11 @@ export class EventFeed {
     private readonly questions: Questions,
   ) {}
 
+  async isOver(cursor: InputOf<typeof ReadEvents>): Promise<boolean> {
+    const { events, ended } = await this.questions.ask(ReadEvents, cursor);
+    return ended && events.length === 0;
+  }
+
   /** A run's events as server-sent events. Each id is a version, which resumes the feed. */
   async *frames(cursor: InputOf<typeof ReadEvents>, follow: boolean): AsyncGenerator<string> {
     let { after } = cursor;

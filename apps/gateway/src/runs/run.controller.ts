@@ -91,7 +91,10 @@ export class RunController {
       ...query,
       ...(lastSeen && { after: lastSeen }),
     });
-    const frames = this.feed.frames({ ...keyOf(caller, id), after }, follow);
+    const cursor = { ...keyOf(caller, id), after };
+    // An EventSource comes back after every other status, for ever.
+    if (await this.feed.isOver(cursor)) return reply.status(204).send();
+    const frames = this.feed.frames(cursor, follow);
     await reply
       .type('text/event-stream; charset=utf-8')
       .header('cache-control', 'no-store')
