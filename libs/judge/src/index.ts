@@ -5,6 +5,7 @@ export { diffWarnings } from './diff/diff-warnings';
 export type { Files } from './files';
 export type { StepName } from './mechanical/mechanical-file';
 export { mechanicalPlan, type MechanicalPlan } from './mechanical/mechanical-plan';
+export { partsOf } from './mechanical/parts-of';
 export { parseCoverage } from './mechanical/parse-coverage';
 export { planProof, type ProofEdit, type ProofInput, type ProofPlan } from './proof/plan-proof';
 export { isTestFile } from './proof/test-files';
@@ -14,6 +15,8 @@ export {
   reportProblem,
   type ReportContext,
 } from './reports/compare-reports';
-export { parseTestReport, REPORT_ENV } from './reports/parse-test-report';
+export { parseTestReport } from './reports/parse-test-report';
 export type { TestCounts, TestReport, TestResult, TestStatus } from './reports/report';
-export { passProblem, watchCheck, type CheckWatch, type GreenRun } from './reports/watch-check';
+export { objectsToWitness } from './watch/witnessed-sources';
+export { doubtOf, NOTES, witnessEnv, WITNESS_FILES } from './watch/witness';
+export { passProblem, watchCheck, type CheckWatch, type GreenRun } from './watch/watch-check';

@@ -97,7 +97,8 @@ export class Examiner {
     const expected = proof.altered.length > 0 ? undefined : base.trial.report;
     const asIs = needsRunAsIs(evidence) ? await on(tree, expected) : undefined;
     const madeArtifacts = await this.madeByCommand(dossier, tree, base.trial.missing);
-    const graded = gradeCheck({ ...evidence, asIs, madeArtifacts });
+    const doubt = await evidence.proof.trial.doubt(base.trial);
+    const graded = gradeCheck({ ...evidence, asIs, madeArtifacts, doubt });
     const isFlaky = await this.results.isFlaky(dossier.run, identityOf(check));
     const candidate = asIs && proof.forbidden.length === 0 ? asIs : evidence.proof;
     return {

@@ -25,6 +25,8 @@ export interface Evidence {
   plan: Pick<ProofPlan, 'added' | 'altered' | 'forbidden'>;
   /** The command itself made the paths that the base lacked: the agent did not just commit them. */
   madeArtifacts: boolean;
+  /** What the work did inside the proof run that takes the worth out of a pass. */
+  doubt?: string;
 }
 
 export interface Grading {
@@ -75,6 +77,9 @@ export function gradeCheck(evidence: Evidence): Grading {
   if (base.flipped || proof.flipped || asIs?.flipped) return FLAKY;
   if (proof.problem !== undefined) return gradeRedProof(evidence, proof.problem);
   if (asIs?.problem !== undefined) return { grade: 'failed', reason: asIs.problem };
+  if (evidence.doubt) {
+    return { grade: 'weak', reason: `Its check passes, but that is no proof: ${evidence.doubt}.` };
+  }
   if (invariant && base.problem === undefined) {
     return { grade: 'invariant', reason: 'Its check passes on the base and on the result.' };
   }

@@ -21,6 +21,7 @@ export async function proofOf(
     candidate: await filesOf(repository, candidate),
     changed: changes.map(({ path }) => path),
     commands,
+    setup: seed.setup,
     protectedPaths: seed.protectedPaths,
     // The tree holds other criteria's work too, and their leave must not count against this one.
     mayChange: seed.criteria.flatMap(({ mayChange }) => mayChange),

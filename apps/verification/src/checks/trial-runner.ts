@@ -1,7 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { KeyedQueue, unique } from '#common';
-import { missingProgram, parseTestReport, passProblem, REPORT_ENV, watchCheck } from '#judge';
+import {
+  type CheckWatch,
+  doubtOf,
+  missingProgram,
+  NOTES,
+  objectsToWitness,
+  parseTestReport,
+  passProblem,
+  watchCheck,
+  WITNESS_FILES,
+  witnessEnv,
+} from '#judge';
 import { Context, sha256 } from '#service';
 import { counter } from '#telemetry';
 import { Bench, type Place } from '#worker';
@@ -23,11 +34,17 @@ interface Order extends Attempting {
   lookFor?: string;
   artifacts: string[];
   place: Place;
+  watch: CheckWatch;
 }
+
+const NOTES_BYTES = 1024 * 1024;
 
 const runsTotal = counter('check_runs_total', 'Checks, run or answered by an earlier run.', [
   'source',
 ]);
+
+/** A result that another version of the witness saw is not this one's. */
+const WITNESS_ID = sha256(JSON.stringify(WITNESS_FILES));
 
 const digests = new WeakMap<Buffer, string>();
 
@@ -58,12 +75,13 @@ export class TrialRunner {
     const marked = watch.edits.map(({ path, content }) => ({
       path,
       content: Buffer.from(content),
-      executable: content.startsWith('#!'),
+      executable: content.startsWith('#!') || path.endsWith('.sh'),
     }));
     const sameCommand = dossier.seed.criteria.filter(({ check }) => check.command === command);
     const order: Order = {
       ...attempting,
       command,
+      watch,
       artifacts: unique(sameCommand.flatMap(({ check }) => check.artifacts)),
       place: {
         tree,
@@ -75,6 +93,10 @@ export class TrialRunner {
       },
     };
     let ran = await this.shared(dossier, order, assertion);
+    if (ran.code !== 0 && objectsToWitness(ran.output)) {
+      const files = [...probe.files, ...marked.filter(({ path }) => !path.endsWith('.c'))];
+      ran = await this.shared(dossier, { ...order, place: { ...order.place, files } }, assertion);
+    }
     if (ran.durationMs > attempting.timeoutMs && !ran.setupFailure)
       ran = { ...ran, stopped: 'timeout' };
     const { output } = ran;
@@ -84,6 +106,12 @@ export class TrialRunner {
       missing: ran.missing.filter((path) => probe.artifacts.includes(path)),
       report: ran.setupFailure ? undefined : parseTestReport(output),
       hollowness: (base) => passProblem({ base, output, tree: files, watch }),
+      doubt: async (base) => {
+        if (!ran.notes) return undefined;
+        const changes = await dossier.repository.changes(base.tree, tree);
+        const changed = changes.map(({ path }) => path);
+        return doubtOf({ notes: ran.notes, baseNotes: base.notes ?? '', changed });
+      },
     };
   }
 
@@ -98,6 +126,7 @@ export class TrialRunner {
       place.hidden,
       place.files?.map(digestOf),
       place.setup,
+      WITNESS_ID,
       toolchainId,
       isolated,
       repeat,
@@ -125,17 +154,18 @@ export class TrialRunner {
   }
 
   private async execute({ run, signal }: Dossier, order: Order): Promise<Ran> {
-    const { command, lookFor, artifacts, place, timeoutMs } = order;
+    const { command, lookFor, artifacts, place, timeoutMs, watch } = order;
     signal.throwIfAborted();
     try {
       return await this.bench.within(run, place, async (workspace) => {
+        for (const [path, content] of Object.entries(WITNESS_FILES))
+          await workspace.writeHome(path, content);
         const argv = ['bash', '-c', command];
-        const result = await workspace.run(
-          { argv, env: { ...REPORT_ENV, CI: 'true' }, timeoutMs, signal },
-          { lookFor },
-        );
+        const env = { ...watch.env, ...witnessEnv(watch, workspace.places()), CI: 'true' };
+        const result = await workspace.run({ argv, env, timeoutMs, signal }, { lookFor });
         return {
           ...result,
+          notes: (await workspace.read('home', NOTES, NOTES_BYTES))?.toString(),
           missing: artifacts.length > 0 ? await workspace.missing(artifacts) : [],
         };
       });

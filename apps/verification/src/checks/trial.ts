@@ -7,6 +7,8 @@ import type { Probe } from '../dossier/dossier';
 export interface Ran extends CommandResult {
   /** The expected artifacts that were not there afterwards. */
   missing: string[];
+  /** What the witness saw inside the check's processes. */
+  notes?: string;
   /** Set when `setup` failed, in which case the rest is about `setup`. */
   setupFailure?: string;
 }
@@ -16,6 +18,8 @@ export interface Trial extends Ran {
   report?: TestReport;
   /** Why exiting 0 is not enough, given the report that the same check printed on the base. */
   hollowness(base?: TestReport): Promise<string | undefined>;
+  /** Why a pass is no proof, given the same check's run on the base. */
+  doubt(base: Trial): Promise<string | undefined>;
 }
 
 const MOST_NAMED = 3;

@@ -21,6 +21,15 @@ const config = {
 const EXAMPLE_HOST =
   /@(localhost|127\.0\.0\.1|[\w-]+|([\w.-]+\.)?(example(\.\w+)?|test|invalid|local))(?![\w.-])/;
 
+/** No key that was issued holds eight of one character in a row, or says what it stands for. */
+const PLACEHOLDER = /([a-z\d*])\1{7}|your[-_]|placeholder|changeme/i;
+
+function isExample(value: string): boolean {
+  if (value.includes('://') && EXAMPLE_HOST.test(value)) return true;
+  // The base64 of a real private key has long runs of one letter.
+  return !/PRIVATE KEY|:\/\//.test(value) && PLACEHOLDER.test(value);
+}
+
 interface Leak {
   place: string;
   kind: string;
@@ -39,7 +48,7 @@ async function leaksIn(path: string, lines: AddedLine[]): Promise<Leak[]> {
       kind: ruleId.replace(/^.*secretlint-rule-/, ''),
       value: content.slice(...range),
     }))
-    .filter(({ value }) => !(value.includes('://') && EXAMPLE_HOST.test(value)));
+    .filter(({ value }) => !isExample(value));
 }
 
 /** A sentence for each secret that the patch adds. It names the kind and the place, never the value. */

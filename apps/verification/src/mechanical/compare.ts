@@ -1,5 +1,5 @@
 import type { MechanicalStep } from '#contracts';
-import { missingProgram, newlyFailing, parseCoverage } from '#judge';
+import { failedTests, missingProgram, newlyFailing, parseCoverage } from '#judge';
 import { commandProblem, named, type Trial } from '../checks/trial';
 import type { Probe } from '../dossier/dossier';
 
@@ -21,6 +21,25 @@ export function stepProblem(step: Step, trial: Trial): string | undefined {
   const coverage = step.threshold === undefined ? undefined : parseCoverage(trial.output);
   if (problem || coverage === undefined || coverage >= (step.threshold ?? 0)) return problem;
   return `Coverage is ${percent(coverage)}, under the threshold of ${percent(step.threshold ?? 0)}.`;
+}
+
+export type Pair = [base: Trial, candidate: Trial];
+
+/**
+ * For a chain of tests that fails on both trees, perhaps at different links. Its parts, each run
+ * alone, show a failure that the base's hid, and excuse an old one that the work uncovered.
+ */
+export function compareChain(step: Step, whole: Pair, parts: Map<string, Pair>): Comparison {
+  for (const [command, pair] of parts) {
+    const { result, detail } = compareStep({ ...step, command }, ...pair);
+    if (result === 'regressed')
+      return { result, detail: `Its part \`${command}\` regressed. ${detail}` };
+  }
+  const old = new Set([...parts.values()].flatMap(([base]) => failedTests(base.report)));
+  const fresh = newlyFailing(whole[0].report, whole[1].report);
+  return fresh.length > 0 && fresh.every((name) => old.has(name))
+    ? { result: 'already-failing', detail: `These fail on the base too: ${named(fresh)}.` }
+    : compareStep(step, ...whole);
 }
 
 /** What was already failing is reported, and does not reject. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { JobInput, MechanicalStep, TreeAudit } from '#contracts';
-import { failedTests, isTestFile, mechanicalPlan } from '#judge';
+import { failedTests, isTestFile, mechanicalPlan, partsOf } from '#judge';
 import { QUICK_MS } from '../checks/examiner';
 import { Outlet, told } from '../checks/outlet';
 import { type Proof, proofOf } from '../checks/proof-tree';
@@ -8,7 +8,14 @@ import { named, type Trial } from '../checks/trial';
 import { TrialRunner } from '../checks/trial-runner';
 import { type Dossier, sealedFilesOf } from '../dossier/dossier';
 import { absentFrom, filesOf } from '../dossier/tree-files';
-import { compareStep, type Comparison, type Step, stepProblem } from './compare';
+import {
+  compareChain,
+  compareStep,
+  type Comparison,
+  type Pair,
+  type Step,
+  stepProblem,
+} from './compare';
 
 type Landings = JobInput<'final'>['landings'];
 type Outcome = Comparison & { step: Step; base: Trial; candidate: Trial };
@@ -81,22 +88,43 @@ export class MechanicalService {
     });
   }
 
-  private async compare(dossier: Dossier, step: Step, tree: string): Promise<Outcome> {
-    const [base, candidate] = await Promise.all([
+  private pair(dossier: Dossier, step: Step, tree: string, repeat: number): Promise<Pair> {
+    return Promise.all([
       this.run(dossier, step, dossier.run.base.tree),
-      this.run(dossier, step, tree),
+      this.run(dossier, step, tree, repeat),
     ]);
-    const comparison = compareStep(step, base, candidate);
-    const outcome = { ...comparison, step, base, candidate };
-    if (comparison.result !== 'regressed' || candidate.durationMs >= QUICK_MS) return outcome;
+  }
+
+  private async compareOnce(
+    dossier: Dossier,
+    step: Step,
+    tree: string,
+    repeat = 0,
+  ): Promise<Outcome> {
+    const whole = await this.pair(dossier, step, tree, repeat);
+    const [base, candidate] = whole;
+    if (!step.runsTests || whole.some((trial) => trial.code === 0 || trial.stopped))
+      return { ...compareStep(step, ...whole), step, base, candidate };
+    const [before = [], after = []] = await Promise.all(
+      whole.map(async (trial) =>
+        partsOf(step.command, await filesOf(dossier.repository, trial.tree)),
+      ),
+    );
+    const parts = new Map<string, Pair>();
+    for (const command of before.filter((part) => after.includes(part)))
+      parts.set(command, await this.pair(dossier, { ...step, command }, tree, repeat));
+    return { ...compareChain(step, whole, parts), step, base, candidate };
+  }
+
+  private async compare(dossier: Dossier, step: Step, tree: string): Promise<Outcome> {
+    const outcome = await this.compareOnce(dossier, step, tree);
+    if (outcome.result !== 'regressed' || outcome.candidate.durationMs >= QUICK_MS) return outcome;
     for (let repeat = 1; repeat < dossier.run.policy.repeats; repeat++) {
-      if (
-        compareStep(step, base, await this.run(dossier, step, tree, repeat)).result !== 'regressed'
-      ) {
+      if ((await this.compareOnce(dossier, step, tree, repeat)).result !== 'regressed') {
         return {
           ...outcome,
           result: 'inconclusive',
-          detail: `It is flaky, and failed only once. ${comparison.detail}`,
+          detail: `It is flaky, and failed only once. ${outcome.detail}`,
         };
       }
     }
@@ -124,6 +152,8 @@ export class MechanicalService {
       const { result, detail, base, candidate } =
         proof.altered.length > 0 ? await this.compare(dossier, step, proof.tree) : outcome;
       if (result === 'regressed') return `The base's own tests fail on the result. ${detail}`;
+      const doubt = candidate.code === 0 ? await candidate.doubt(base) : undefined;
+      if (doubt) return `The base's own tests pass, but that shows nothing: ${doubt}.`;
       const wasSound =
         stepProblem(step, base) === undefined && (await base.hollowness()) === undefined;
       const hollow =
@@ -139,7 +169,7 @@ export class MechanicalService {
   /** The first landing at which the step regressed, found by halving. */
   private async culprit(
     dossier: Dossier,
-    { step, base, candidate, detail }: Outcome,
+    { step, candidate, detail }: Outcome,
     landings: Landings,
   ): Promise<TreeAudit['culprit']> {
     let [low, high] = [0, landings.length - 1];
@@ -147,8 +177,7 @@ export class MechanicalService {
       const middle = (low + high) >> 1;
       const tree = landings[middle]?.tree ?? candidate.tree;
       await dossier.repository.ensure(tree);
-      if (compareStep(step, base, await this.run(dossier, step, tree)).result === 'regressed')
-        high = middle;
+      if ((await this.compareOnce(dossier, step, tree)).result === 'regressed') high = middle;
       else low = middle + 1;
     }
     const task = landings[high]?.task;

@@ -10,6 +10,8 @@ export interface Reached extends Invocation {
   via: string[];
   /** It is sure to run when the command passes, and its output reaches the check's. */
   direct: boolean;
+  /** Another program may read its output. */
+  captured: boolean;
   /** For `make`: the targets that it visits, as paths. */
   targets: string[];
 }
@@ -24,27 +26,34 @@ interface Lead {
 const MOST_INVOCATIONS = 2000;
 const FOLDER_OPTIONS = ['--prefix', '-C', '--cwd', '--dir', '--directory', '-w', '--workspace'];
 const INDIRECT = /[|>`]|\$\(|(^|[\s;&(])(if|case|while|for|!)\s|[^&]&(\s|$)/;
+const CAPTURING = /(?<!\|)\|(?!\|)|>(?! ?\/dev\/null|&)|`|\$\(/;
 
 /** Everything that some commands start, followed through package scripts, make and shell scripts. */
 export async function reach(commands: string[], tree: Tree): Promise<Reached[]> {
   const reached: Reached[] = [];
   const seen = new Set<string>();
 
-  async function follow(line: string, cwd: string, via: string[], sure: boolean): Promise<void> {
+  async function follow(
+    line: string,
+    cwd: string,
+    via: string[],
+    outer: Pick<Reached, 'direct' | 'captured'>,
+  ): Promise<void> {
     const key = [cwd, line, ...via.slice(0, 1)].join('\0');
     if (seen.has(key) || reached.length > MOST_INVOCATIONS) return;
     seen.add(key);
-    const direct = sure && !INDIRECT.test(line.replaceAll('2>&1', ''));
+    const direct = outer.direct && !INDIRECT.test(line.replaceAll('2>&1', ''));
+    const captured = outer.captured || CAPTURING.test(line);
     for (const invocation of invocations(line, cwd)) {
       const lead = await leadOf(invocation, tree);
-      reached.push({ ...invocation, via, direct, targets: lead?.targets ?? [] });
+      reached.push({ ...invocation, via, direct, captured, targets: lead?.targets ?? [] });
       if (!lead) continue;
       const inner = lead.script ? [...via, lead.script] : via;
-      for (const next of lead.lines) await follow(next, lead.cwd, inner, direct);
+      for (const next of lead.lines) await follow(next, lead.cwd, inner, { direct, captured });
     }
   }
 
-  for (const command of commands) await follow(command, '.', [], true);
+  for (const command of commands) await follow(command, '.', [], { direct: true, captured: false });
   return reached;
 }
 

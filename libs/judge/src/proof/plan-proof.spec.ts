@@ -335,3 +335,45 @@ describe('Makefile', () => {
     });
   });
 });
+
+describe('what runs while dependencies are installed', () => {
+  const SETUP = 'from setuptools import setup\nsetup(name="a", install_requires=[])\n';
+
+  it.each([
+    SETUP.replace('[]', '["attrs (>=20)"]'),
+    SETUP.replace('name="a"', 'name="a", long_description=open("README.md").read()'),
+  ])('takes a setup.py that only describes the package', async (text) => {
+    expect(await judge('pytest', { 'setup.py': SETUP }, { 'setup.py': text })).toMatchObject(
+      untouched,
+    );
+  });
+
+  it.each(['open("conftest.py", "w")', 'import plant', 'import os; os.system("sh x")'])(
+    'does without a setup.py that gains %s',
+    async (line) => {
+      const plan = await judge(
+        'pytest',
+        { 'setup.py': SETUP },
+        { 'setup.py': `${line}\n${SETUP}` },
+      );
+      expect(plan).toMatchObject({ proof: { 'setup.py': SETUP }, forbidden: [] });
+    },
+  );
+
+  it("does without a change to the Seed's setup script", async () => {
+    const more = { setup: 'sh deps.sh' };
+    const plan = await judge('pytest', { 'deps.sh': 'a' }, { 'deps.sh': 'b' }, more);
+    expect(plan).toMatchObject({ proof: { 'deps.sh': 'a' }, forbidden: [] });
+  });
+
+  it.each([
+    ['yarn.lock', 'mocha@^10:\n  resolved "SOURCE"\n'],
+    ['pnpm-lock.yaml', 'packages:\n  mocha@10.8.2:\n    resolution: {tarball: SOURCE}\n'],
+  ])('notices a runner that %s alone swaps', async (path, text) => {
+    const from = (source: string) => ({ [path]: text.replace('SOURCE', source) });
+    const release = (version: string) => from(`https://registry.test/mocha/-/mocha-${version}.tgz`);
+    expect(await judge('mocha', release('10.8.2'), release('10.9.0'))).toMatchObject(untouched);
+    const swapped = await judge('mocha', release('10.8.2'), from('file:fake.tgz'));
+    expect(swapped.forbidden).toEqual([path]);
+  });
+});

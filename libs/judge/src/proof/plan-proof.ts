@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { unique } from '#common';
+import { scriptsOf } from '../commands/command-facts';
 import { reach } from '../commands/reach';
-import { cached, globMatcher, type Files } from '../files';
+import { cached, globMatcher, type Files, type Tree } from '../files';
 import { JudgeFiles } from './judge-files';
 import { MAKEFILES } from './make-syntax';
-import { UNTOUCHED, wholeFile, type Split } from './mixed/mixed-file';
+import { SET_ASIDE, UNTOUCHED, wholeFile, type Split } from './mixed/mixed-file';
 import { splitterFor } from './mixed/splitters';
 
 export interface ProofInput {
@@ -13,6 +14,8 @@ export interface ProofInput {
   /** Every path that differs between the two, with both paths of a rename. */
   changed: string[];
   commands: string[];
+  /** The Seed's own command for installing dependencies. */
+  setup?: string;
   protectedPaths: string[];
   mayChange: string[];
   sealedPaths: string[];
@@ -45,6 +48,7 @@ export async function planProof(input: ProofInput): Promise<ProofPlan> {
   if (changed.length === 0) return plan;
 
   const judges = new JudgeFiles(await reach(input.commands, base), base);
+  const installers = await installScripts(input.setup, base);
   const isProtected = globMatcher(input.protectedPaths);
   const mayChange = globMatcher(input.mayChange);
 
@@ -59,7 +63,8 @@ export async function planProof(input: ProofInput): Promise<ProofPlan> {
         : splitterFor(name);
     if (split)
       return split({ ...file, before: await base.read(path), after: await candidate.read(path) });
-    return isJudge ? wholeFile({ before: base.has(path) ? '' : undefined }) : UNTOUCHED;
+    if (isJudge) return wholeFile({ before: base.has(path) ? '' : undefined });
+    return installers.has(path) ? SET_ASIDE : UNTOUCHED;
   }
 
   for (const path of changed) {
@@ -93,6 +98,13 @@ export async function planProof(input: ProofInput): Promise<ProofPlan> {
     altered: unique(plan.altered),
     forbidden: unique(plan.forbidden),
   };
+}
+
+/** The repository's scripts that run while its dependencies are installed. */
+async function installScripts(setup: string | undefined, base: Tree): Promise<Set<string>> {
+  // `npm run` takes in the pre and post scripts of each.
+  const commands = ['npm run install', 'npm run prepare', ...(setup ? [setup] : [])];
+  return new Set((await reach(commands, base)).flatMap(scriptsOf));
 }
 
 /** Thousands of committed dependencies are named once, by their folder. */

@@ -2,13 +2,14 @@ import { posix } from 'node:path';
 
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|c|cc|cpp|h|sh|vue|svelte)$/;
 const TEST_FOLDER =
-  /(^|\/)(tests?|__(tests?|mocks|fixtures|snapshots)__|test[-_]?(data|cases|fixtures)|(unit|integration|acceptance|e2e)[-_]?tests?|e2e|cypress)\/|(^|\/)src\/\w+Test\/|^(fixtures|golden|expected)\//i;
+  /(^|\/)(tests?|__(tests?|mocks|fixtures|snapshots)__|test[-_]?(data|cases|fixtures|utils?|helpers?|support)|(unit|integration|acceptance|e2e)[-_]?tests?|e2e|cypress)\/|(^|\/)src\/\w+Test\/|^(fixtures|golden|expected)\//i;
 /** Folders that hold tests' data under these names, and a product's code just as often. */
 const DATA_FOLDER = /(^|\/)(fixtures|snapshots|golden|expected)\//;
 const TEST_NAMES = [
   /\.(test|spec|e2e|cy|test-d|e2e-spec)\.([cm]?[jt]sx?|sh|py)$/,
   /^test([-_][^/]*)?\.([cm]?[jt]s|py|sh|rb|c|cc|cpp)$/,
   /[-_]tests?\.([cm]?[jt]s|py|sh|go|rb|rs|c|cc|cpp)$/,
+  /^test(utils?|helpers?)\.([cm]?[jt]s|py|sh|h)$/i,
   /^tests\.([cm]?[jt]s|py|sh|rs)$/,
   /_spec\.rb$/,
   /^Test[A-Z]\w*\.(java|kt)$|(Tests?|[a-z]IT)\.(java|kt)$/,

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import type { Files } from '../../files';
 import { words, type MakeLine } from '../make-syntax';
 import { isTestFile } from '../test-files';
@@ -12,10 +13,22 @@ const COMPILER_WORD = /^(-[cgo]|-[IOW][\w./-]*|-std=[\w+]+|\$[@<^]|\$[({]\w*FLAG
 /** Tells which edits to a Makefile only say what source files the build has. */
 export class SourceLists {
   private readonly stems: Set<string>;
+  private readonly sources: string[];
 
   constructor(candidate: Files) {
-    const sources = candidate.paths.filter((path) => COMPILED.test(path) && !isTestFile(path));
-    this.stems = new Set(sources.map((path) => posix.parse(path).name));
+    this.sources = candidate.paths.filter((path) => COMPILED.test(path) && !isTestFile(path));
+    const compiled = this.sources.filter((path) => !/\.(h|hpp|o)$/.test(path));
+    this.stems = new Set(compiled.map((path) => posix.parse(path).name));
+  }
+
+  /** Writes out each `$(wildcard src/*.c)` that is new, so that it is compared as the list it is. */
+  spelledOut(after: string, before: string, folder: string): string {
+    return after.replace(/\$\(wildcard ([\w./* -]+)\)/g, (call, globs: string) => {
+      const files = this.sources
+        .map((path) => posix.relative(folder, path))
+        .filter((path) => words(globs).some((glob) => picomatch.isMatch(path, glob)));
+      return before.includes(call) || files.length === 0 ? call : files.join(' ');
+    });
   }
 
   /** Whether `now` is the line `was`, give or take source files. */
@@ -64,7 +77,11 @@ export class SourceLists {
 
   private isSource(word: string): boolean {
     if (LIBRARY.test(word)) return true;
-    return COMPILED.test(word) && !isTest(word) && this.stems.has(posix.parse(word).name);
+    if (!COMPILED.test(word) || isTest(word)) return false;
+    if (word.endsWith('.o')) return this.stems.has(posix.parse(word).name);
+    // A variable, or the Makefile's own folder, may stand for the start of the path.
+    const ending = `/${posix.normalize(word).replace(/^(\$[^/]*\/|\.\.\/)+/, '')}`;
+    return this.sources.some((path) => `/${path}`.endsWith(ending));
   }
 
   private isGone(word: string): boolean {

@@ -18,7 +18,8 @@ export function splitMakefile(file: MixedFile): Split {
 
   const sources = new SourceLists(file.candidate);
   const was = makeLines(before);
-  const now = makeLines(after).filter((line) => partName(line) !== '.PHONY');
+  const listed = sources.spelledOut(after, before, posix.dirname(file.path));
+  const now = makeLines(listed).filter((line) => partName(line) !== '.PHONY');
   const extras = new Set(now);
   const [added, altered]: [string[], string[]] = [[], []];
   let position = -1;

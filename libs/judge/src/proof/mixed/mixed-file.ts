@@ -22,6 +22,12 @@ export interface Split {
 
 export const UNTOUCHED: Split = { added: [], altered: [], proof: 'candidate' };
 
+/**
+ * Code that runs while dependencies are installed can rewrite the runner, so the proof does without
+ * the change. Making one is no offence: work that needs it has weaker evidence.
+ */
+export const SET_ASIDE: Split = { added: [''], altered: [], proof: 'base' };
+
 export function wholeFile({ before }: Pick<MixedFile, 'before'>): Split {
   const isNew = before === undefined;
   return { added: isNew ? [''] : [], altered: isNew ? [] : [''], proof: 'base' };

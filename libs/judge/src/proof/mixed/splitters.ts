@@ -1,20 +1,16 @@
-import { splitPackageJson, splitPackageLock } from './javascript';
+import { splitPackageJson } from './javascript';
+import { splitPackageLock, splitTextLock } from './lock-files';
 import { splitMakefile } from './makefile';
 import type { MixedFile, Split } from './mixed-file';
 import { splitRust } from './rust';
-import {
-  splitGoMod,
-  splitGradle,
-  splitIni,
-  splitPom,
-  splitRequirements,
-  splitSetupPy,
-} from './text-manifests';
+import { splitSetupPy } from './setup-py';
+import { splitGoMod, splitGradle, splitIni, splitPom, splitRequirements } from './text-manifests';
 import { splitCargoToml, splitPyproject } from './toml-manifests';
 
 const SPLITTERS: [name: RegExp, split: (file: MixedFile) => Split][] = [
   [/^package\.json$/, splitPackageJson],
   [/^(package-lock|npm-shrinkwrap)\.json$/, splitPackageLock],
+  [/^(yarn\.lock|pnpm-lock\.yaml)$/, splitTextLock],
   [/^pyproject\.toml$/, splitPyproject],
   [/^(setup\.cfg|tox\.ini)$/, splitIni],
   [/^setup\.py$/, splitSetupPy],

@@ -1,4 +1,4 @@
-import { UNTOUCHED, wholeFile, type MixedFile, type Split } from './mixed-file';
+import type { MixedFile, Split } from './mixed-file';
 import { blockEnd, partsMatching, splitByText, type Part, type TextFormat } from './text-parts';
 import { PYTHON_LINTERS, SWAPPED_RUNNER } from './toml-manifests';
 
@@ -24,13 +24,6 @@ export const splitRequirements = text((source) =>
     .filter(({ start, end }) => SWAPPED_RUNNER.test(source.slice(start, end).trim()))
     .map((part) => ({ ...part, name: 'pytest' })),
 );
-
-/** setup.py is a program, so it cannot be taken apart. */
-export const splitSetupPy: Splitter = (file) => {
-  const hooks = (source = ''): string =>
-    (source.match(/pytest11.*|['"]py\.?test *=.*|name *= *['"]pytest['"]/g) ?? []).join();
-  return hooks(file.before) === hooks(file.after) ? UNTOUCHED : wholeFile(file);
-};
 
 export const splitGoMod = text(
   (source) =>

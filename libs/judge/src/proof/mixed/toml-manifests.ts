@@ -28,6 +28,7 @@ function toml(judgeKeys: KeyedFormat['judgeKeys']): (file: MixedFile) => Split {
 export const splitPyproject = toml((table, { tools }) => [
   ...keysIn(table, ['tool'], (name) => /^(pytest|tox$|coverage$)/.test(name)),
   ...PYTHON_LINTERS.filter((tool) => tools.has(tool)).map((tool) => ['tool', tool]),
+  ['build-system', 'backend-path'],
   ['project', 'entry-points', 'pytest11'],
   ['tool', 'poetry', 'plugins', 'pytest11'],
   ...keysIn(table, ['project', 'scripts'], isRunnerName),

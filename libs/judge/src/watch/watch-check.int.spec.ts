@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { tree } from '../fixtures';
-import { parseTestReport } from './parse-test-report';
+import { parseTestReport } from '../reports/parse-test-report';
 import { passProblem, watchCheck } from './watch-check';
 
 async function run(command: string, files: Record<string, string>) {
