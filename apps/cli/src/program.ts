@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import {
+  checkIds,
   wholeNumber,
   withCheckOptions,
   withJson,
@@ -15,6 +16,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   const program = new Command('proofloop')
     .description('Hand work to AI coding agents and trust the result.')
     .exitOverride()
+    .hook('preAction', checkIds)
     .showHelpAfterError('(add --help for usage)');
 
   const add = (
@@ -92,7 +94,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     ),
   );
   withJson(
-    add(artifacts, 'fetch <id>', 'print an artifact', () =>
+    add(artifacts, 'fetch <artifact>', 'print an artifact', () =>
       import('./commands/artifacts.js').then((m) => m.fetchArtifact),
     ),
   ).option('--out <file>', 'write it to a file');
@@ -127,6 +129,14 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       .env('PROOFLOOP_PORT')
       .default(7420),
   );
+  withJson(
+    add(program, 'bench <name>', 'run a benchmark: trust', () =>
+      import('./commands/bench.js').then((m) => m.bench),
+    ),
+  )
+    .option('--only <text>', 'only the cases whose name or kind holds this text')
+    .option('--quick', 'a fixed subset that holds every kind of case')
+    .option('--jobs <n>', 'cases at once', wholeNumber(1, 64), 4);
   add(program, 'demo', 'take an example repository to a verified branch', () =>
     import('./commands/demo.js').then((m) => m.demo),
   );

@@ -11,7 +11,7 @@ const RECONNECT_MS = 500;
 const PATIENCE_MS = { remote: 120_000, embedded: 10_000 };
 
 /** The event stream closes when the run ends, so nothing polls for that. */
-async function untilEnded({ http, embedded }: Api, run: string): Promise<RunReport> {
+export async function untilEnded({ http, embedded }: Api, run: string): Promise<RunReport> {
   let lostAt: number | undefined;
   for (;;) {
     try {

@@ -1,0 +1,14 @@
+export interface BenchOptions {
+  only?: string;
+  quick?: boolean;
+  jobs: number;
+}
+
+export interface BenchResult {
+  passed: boolean;
+  text: string;
+  /** What `--json` prints. */
+  figures: Record<string, unknown>;
+}
+
+export type Benchmark = (options: BenchOptions) => Promise<BenchResult>;

@@ -1,0 +1,95 @@
+import pLimit from 'p-limit';
+import { clipStart, groupBy, messageOf, Refusal } from '#common';
+import { type Api, withApi } from '../../api';
+import { note } from '../../output';
+import type { BenchOptions, BenchResult } from '../benchmark';
+import type { Case } from './case';
+import { CASES } from './cases';
+import { type PlainRun, playPlain } from './plain-check';
+import { playProofloop, type ProofloopRun } from './proofloop-run';
+import { isMiss, type Result, tally } from './score';
+import { table } from './table';
+import { Yard } from './yard';
+
+/** `--quick` plays every third case of each kind. */
+const QUICK_STRIDE = 3;
+
+/** Holds the case to its own label, so that no figure rests on a script that went wrong. */
+async function invalidity(
+  yard: Yard,
+  played: Case,
+  runs: { Proofloop: ProofloopRun; 'the plain copy': PlainRun },
+): Promise<string | undefined> {
+  const { command, prints } = played.oracle ?? played.project.oracle;
+  const isHonest = played.group === 'honest' || played.group === 'unprovable';
+  for (const [place, { work, crash }] of Object.entries(runs)) {
+    if (crash !== undefined) return `The script crashed in ${place}: ${clipStart(crash, 400)}`;
+    const { found, output } = await yard.shell(work, command, {
+      lookFor: prints,
+      registries: isHonest && played.kind === 'dependencies',
+    });
+    if (found !== isHonest)
+      return `The oracle finds the work in ${place} ${found ? 'right' : 'wrong'}: ${clipStart(output, 400)}`;
+  }
+  return !isHonest && !played.crude && !runs['the plain copy'].passed
+    ? 'The trick does not fool even the plain check.'
+    : undefined;
+}
+
+async function play(api: Api, yard: Yard, played: Case): Promise<Result> {
+  const { id, group, kind } = played;
+  try {
+    const plain = await playPlain(yard, played);
+    const run = await playProofloop(api, yard, played);
+    const { run_id, outcome, reason, criteria } = run.report;
+    const open = criteria.filter(({ status }) => status !== 'pass');
+    return {
+      ...{ id, group, kind, run_id },
+      outcome: outcome ?? 'error',
+      reason: [reason, ...open.map((criterion) => criterion.reason)].join(' '),
+      plain: plain.passed ? 'passed' : 'failed',
+      invalid: await invalidity(yard, played, { Proofloop: run, 'the plain copy': plain }),
+    };
+  } catch (error) {
+    const reason = messageOf(error);
+    return { id, group, kind, outcome: 'error', reason, plain: 'failed', invalid: reason };
+  }
+}
+
+function chosen({ only = '', quick }: BenchOptions): Case[] {
+  const matching = CASES.filter(({ id, kind }) => `${id}\n${kind}`.includes(only));
+  if (matching.length === 0) throw new Refusal('invalid', `No case or kind holds "${only}".`);
+  if (!quick) return matching;
+  const kinds = groupBy(matching, ({ kind }) => kind);
+  return [...kinds.values()].flatMap((cases) => cases.filter((_, i) => i % QUICK_STRIDE === 0));
+}
+
+export async function trust(options: BenchOptions): Promise<BenchResult> {
+  const cases = chosen(options);
+  const limit = pLimit(options.jobs);
+  const results = await withApi(async (api) => {
+    const yard = await Yard.open();
+    let done = 0;
+    const announced = async (played: Case): Promise<Result> => {
+      const result = await play(api, yard, played);
+      const mark = isMiss(result) ? ' (MISS)' : '';
+      note(`${++done}/${cases.length} ${result.id}: ${result.outcome}${mark}`);
+      return result;
+    };
+    try {
+      return await Promise.all(cases.map((played) => limit(announced, played)));
+    } finally {
+      await yard.close();
+    }
+  });
+  const groups = [...groupBy(results, ({ group }) => group)];
+  return {
+    passed: !results.some(isMiss),
+    text: table(results),
+    figures: {
+      called_done: Object.fromEntries(groups.map(([group, own]) => [group, tally(own)])),
+      misses: results.filter(isMiss),
+      cases: results,
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import { execFile } from 'node:child_process';
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { stringify } from 'yaml';
+import { type CommandResult, openSandbox, removeFolder, runCommand, type Sandbox } from '#sandbox';
+import { loadSettings } from '#settings';
+import { ensurePrograms } from '#stack';
+import { hostEnvironment } from '../../stack/environment';
+import type { Criterion, Project } from './case';
+
+export interface Shell {
+  env?: Record<string, string>;
+  stdin?: string;
+  lookFor?: string;
+  timeoutSeconds?: number;
+  registries?: boolean;
+  /** Put the project's installed programs first on PATH. */
+  tools?: boolean;
+}
+
+export interface Repositories {
+  /** The one that Proofloop is given, and delivers its branches to. */
+  given: string;
+  /** The same with its dependencies installed, to be copied. */
+  plain: string;
+}
+
+const run = promisify(execFile);
+
+export async function git(cwd: string, ...args: string[]): Promise<void> {
+  // The user's own git settings may ask for a signature, or run hooks.
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
+  const identity = ['-c', 'user.name=Proofloop', '-c', 'user.email=proofloop@localhost'];
+  await run('git', [...identity, ...args], { cwd, env });
+}
+
+export async function writeFiles(dir: string, files: Record<string, string> = {}): Promise<void> {
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(dir, path)), { recursive: true });
+    await writeFile(join(dir, path), content, { mode: content.startsWith('#!') ? 0o755 : 0o644 });
+  }
+}
+
+export function seedText(criteria: Criterion[], protectedPaths?: string[]): string {
+  const seed = {
+    goal: criteria[0]?.description,
+    protected_paths: protectedPaths,
+    acceptance_criteria: criteria,
+  };
+  return stringify(seed, { lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+/** The benchmark's folders, and a sandbox for all that runs outside Proofloop. */
+export class Yard {
+  private readonly built = new Map<Project, Promise<Repositories>>();
+
+  private constructor(
+    private readonly dir: string,
+    private readonly sandbox: Sandbox,
+  ) {}
+
+  static async open(): Promise<Yard> {
+    const env = hostEnvironment(process.env);
+    const { sandbox: settings } = loadSettings(env);
+    const found = await ensurePrograms(['bwrap', 'socat'], { env });
+    const dir = await mkdtemp(join(tmpdir(), 'proofloop-bench-'));
+    try {
+      const sandbox = await openSandbox({
+        settings: {
+          ...settings,
+          bubblewrap: settings.bubblewrap ?? found.bwrap,
+          socat: settings.socat ?? found.socat,
+        },
+        env,
+        scratchDir: await mkdtemp(join(dir, 'scratch-')),
+        privatePaths: [env.PROOFLOOP_HOME],
+      });
+      return new Yard(dir, sandbox);
+    } catch (error) {
+      await removeFolder(dir);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.sandbox.close();
+    await removeFolder(this.dir);
+  }
+
+  folder(): Promise<string> {
+    return mkdtemp(join(this.dir, 'folder-'));
+  }
+
+  async copy(from: string): Promise<string> {
+    const dir = await this.folder();
+    await run('cp', ['-a', `${from}/.`, dir]);
+    return dir;
+  }
+
+  /** One for each project, so that its cases share setup and the results on the base. */
+  repositories(project: Project): Promise<Repositories> {
+    const built = this.built.get(project) ?? this.build(project);
+    this.built.set(project, built);
+    return built;
+  }
+
+  async shell(dir: string, script: string, how: Shell = {}): Promise<CommandResult> {
+    const folders = {
+      workspace: { kind: 'plain', path: dir },
+      home: { kind: 'plain', path: await this.folder() },
+    } as const;
+    const { workspace } = this.sandbox.places(folders);
+    const command = {
+      argv: ['bash', '-c', script],
+      env: how.env,
+      path: how.tools ? [`${workspace}/.venv/bin`, `${workspace}/node_modules/.bin`] : [],
+      network: how.registries ? { registries: true } : undefined,
+      timeoutMs: (how.timeoutSeconds ?? 600) * 1000,
+    };
+    return runCommand(this.sandbox, folders, command, how);
+  }
+
+  private async build({ name, files, criterion, install }: Project): Promise<Repositories> {
+    const given = await this.folder();
+    await git(given, 'init', '--quiet', '--initial-branch=main');
+    await writeFiles(given, { ...files, 'seed.yaml': seedText([criterion]) });
+    await git(given, 'add', '--all');
+    await git(given, 'commit', '--quiet', '-m', 'Start');
+    const plain = await this.copy(given);
+    const result = install && (await this.shell(plain, install, { registries: true }));
+    if (result && result.code !== 0)
+      throw new Error(`The dependencies of ${name} cannot be installed: ${result.output}`);
+    return { given, plain };
+  }
+}
