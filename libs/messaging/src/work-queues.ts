@@ -24,6 +24,21 @@ function subjectOf(queue: string): string {
   return `proofloop.work.${queue}`;
 }
 
+/** Unlike `consumer.next`, this can be called off, so no pull outlives its connection. */
+async function nextMessage(consumer: Consumer, signal: AbortSignal): Promise<JsMsg | undefined> {
+  if (signal.aborted) return undefined;
+  const pull = await consumer.fetch({ max_messages: 1, expires: PULL_MS });
+  const stop = (): void => pull.stop();
+  signal.addEventListener('abort', stop);
+  try {
+    for await (const message of pull) return message;
+    return undefined;
+  } finally {
+    signal.removeEventListener('abort', stop);
+    stop();
+  }
+}
+
 /** JetStream queues that hand each message to one puller. */
 export class WorkQueues {
   constructor(private readonly bus: Bus) {}
@@ -61,7 +76,7 @@ export class WorkQueues {
         try {
           while (working.size >= slots) await Promise.race(working);
           consumer ??= await this.consumerOf(queue);
-          const message = await consumer.next({ expires: PULL_MS });
+          const message = await nextMessage(consumer, signal);
           if (this.isOver(signal)) message?.nak();
           else if (message) {
             const work = this.handle(message, subscription).finally(() => working.delete(work));
@@ -76,7 +91,7 @@ export class WorkQueues {
         }
       }
     };
-    // A pull cannot be called off, so stopping does not wait for it.
+    // Stopping does not wait for a NATS that is away.
     await Promise.race([loop(), stopped]);
     await Promise.all(working);
   }

@@ -4,7 +4,7 @@ import { type LoggerService, Module, type ModuleMetadata } from '@nestjs/common'
 import { NestFactory } from '@nestjs/core';
 import { Transport } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { connectionOptions } from '#messaging';
 import { requiredVariable, type Settings } from '#settings';
 import { collectProcessMetrics, createLogger, type Logger, timer } from '#telemetry';
@@ -68,6 +68,7 @@ export async function startService(
   const { name, controllers = [], providers = [], bodyLimit } = definition;
   const log = createLogger(name, settings.log_level);
   const context = new Context(name, settings, log);
+  const problems = new ProblemFilter(log);
   const closers: (() => Promise<unknown>)[] = [];
   const close = async (): Promise<void> => {
     await context.drain();
@@ -82,11 +83,17 @@ export async function startService(
         controllers: [HealthController, ...controllers],
         providers: [...resources, ...providers],
       },
-      new FastifyAdapter({ bodyLimit, forceCloseConnections: true }),
+      new FastifyAdapter({
+        bodyLimit,
+        forceCloseConnections: true,
+        // An address that the router cannot read never reaches Nest.
+        frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) =>
+          problems.answer(error, reply),
+      }),
       { logger: nestLogger(log), abortOnError: false },
     );
     closers.push(() => app.close());
-    app.useGlobalFilters(new ProblemFilter(log));
+    app.useGlobalFilters(problems);
     configureHttp(app.getHttpAdapter().getInstance(), name);
     await definition.configure?.(app);
     const nats = connectionOptions(requiredVariable(settings, 'PROOFLOOP_NATS_URL'));
