@@ -2,11 +2,19 @@ import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { type Agent, defaultAgentName, loginSecrets } from '#agents';
 import { clip, messageOf, oneLine, Refusal } from '#common';
-import type { CheckWorker, InputOf, JobInput, JobOutput, OutputOf } from '#contracts';
+import type {
+  CheckWorker,
+  InputOf,
+  JobInput,
+  JobOutput,
+  ModelProtocol,
+  OutputOf,
+} from '#contracts';
 import type { Repository } from '#git';
 import { counter } from '#telemetry';
 import { AgentRunner, ArtifactStore, Bench, type Brief, Briefs, type TurnResult } from '#worker';
 import type { Workspace } from '#workspace';
+import { holdsAny } from './login-guard';
 import { attemptPrompt } from './prompt';
 
 type Job = JobInput<'attempt'>;
@@ -21,22 +29,14 @@ const PATCH_FILE = 'previous-attempt.patch';
 const PATCH_BYTES = 8 * 1024 * 1024;
 const REASON_LENGTH = 600;
 
-const attemptsTotal = counter('attempts_total', 'Attempts, by how the agent ended.', ['result']);
+const MODEL_VARIABLES: Record<ModelProtocol, string> = {
+  anthropic: 'ANTHROPIC_API_KEY',
+  openai: 'OPENAI_API_KEY',
+  google: 'GEMINI_API_KEY',
+  'openai-compatible': 'PROOFLOOP_MODEL_URL',
+};
 
-async function holdsAny(
-  repository: Repository,
-  from: string,
-  tree: string,
-  secrets: string[],
-): Promise<boolean> {
-  if (secrets.length === 0) return false;
-  const files = (await repository.changes(from, tree)).flatMap(({ after }) =>
-    after && after.mode !== '160000' ? after.oid : [],
-  );
-  return (await repository.read(files)).some((content) =>
-    secrets.some((secret) => content.includes(secret)),
-  );
-}
+const attemptsTotal = counter('attempts_total', 'Attempts, by how the agent ended.', ['result']);
 
 @Injectable()
 export class AttemptService {
@@ -72,7 +72,7 @@ export class AttemptService {
     ) {
       throw new Refusal(
         'invalid',
-        `The agent ${resolved} needs a model that speaks ${protocols.join(' or ')}, and the stack has none. Keys are read when the stack starts: set one and run \`proofloop down\`, or pass --agent-auth own.`,
+        `The agent ${resolved} needs a model that speaks ${protocols.join(' or ')}, and the stack has none. Keys are read when the stack starts: set ${protocols.map((protocol) => MODEL_VARIABLES[protocol]).join(' or ')} and run \`proofloop down\`, or pass --agent-auth own.`,
       );
     }
     return { agent };
