@@ -35,7 +35,8 @@ export type TaskPhase = z.infer<typeof taskPhase>;
 
 export const attemptRecord = z.object({
   attempt: z.int(),
-  result: z.enum(['running', 'passed', 'failed', 'conflict', 'blocked']),
+  /** `interrupted` is one that was under way when the run ended. */
+  result: z.enum(['running', 'interrupted', 'passed', 'failed', 'conflict', 'blocked']),
   reason: z.string().optional(),
   transcript: artifactId.optional(),
   patch: artifactId.optional(),

@@ -52,7 +52,7 @@ export function storyOf({ shared_with, history, dispute }: CriterionReport): str
   return [
     ...(shared_with.length > 0 ? [`Shared proof with ${shared_with.join(', ')}.`] : []),
     ...history
-      .filter(({ result }) => result !== 'passed' && result !== 'running')
+      .filter(({ result }) => !['passed', 'running', 'interrupted'].includes(result))
       .map(
         ({ attempt, result, reason = '', patch, log, transcript }) =>
           `Attempt ${attempt}, ${result}: ${reason}${artifact('patch', patch)}${artifact('log', log)}${artifact('transcript', transcript)}`,

@@ -34,7 +34,9 @@ function criteriaOf(state: RunState): CriterionReport[] {
       checks: finding?.checks ?? onBase,
       written_check: check && { model: check.model, note: check.note },
       dispute: state.rulings.find((ruling) => ruling.criterion === id)?.ballot,
-      history: task.history,
+      history: task.history.map((entry) =>
+        state.end && entry.result === 'running' ? { ...entry, result: 'interrupted' } : entry,
+      ),
     };
   });
 }
