@@ -8,7 +8,12 @@ export const STEP_NAMES = ['lint', 'build', 'test', 'static', 'coverage'] as con
 export type StepName = (typeof STEP_NAMES)[number];
 export type StepCommands = Partial<Record<StepName, string>>;
 
-const command = z.string('must be a command in quotes').optional();
+// Such a command would fail on the base too, and so would never reject anything.
+const PASTED = 'has a no-break space after its first word; type a plain space there';
+const command = z
+  .string('must be a command in quotes')
+  .refine((text) => !/^\s*[\w./-]+\u00a0/.test(text), PASTED)
+  .optional();
 const SECONDS = 'must be a number of seconds, above 0 and at most 86400';
 const SHARE = 'must be a fraction such as 0.7 or a percentage such as 70';
 const schema = z.object({
