@@ -13,7 +13,8 @@ const SYNTAXES: [RegExp, RegExp][] = [
     /\.(rb|(ba|z)?sh|ya?ml|toml|ini|cfg|mk|pl|r|env)$|(^|\/)(Makefile|Dockerfile)$/,
     new RegExp(`(#[^\\n]*)|${QUOTED}`, 'g'),
   ],
-  [/\.(sql|lua|hs)$/, new RegExp(`(--[^\\n]*)|${QUOTED}`, 'g')],
+  [/\.sql$/, new RegExp(String.raw`(--[^\n]*|\/\*[^]*?(?:\*\/|$))|${QUOTED}`, 'g')],
+  [/\.(lua|hs)$/, new RegExp(`(--[^\\n]*)|${QUOTED}`, 'g')],
   [/\.(html?|xml|md|vue|svelte)$/, /(<!--[^]*?(?:-->|$))/g],
 ];
 
