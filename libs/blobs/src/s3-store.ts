@@ -1,4 +1,5 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { Client } from 'minio';
 import { codeOf, Refusal } from '#common';
 import type { BlobInfo, BlobStore } from './blob-store';
@@ -16,6 +17,19 @@ const PART_BYTES = 16 * 1024 * 1024;
 
 function isMissing(error: unknown): boolean {
   return codeOf(error) === 'NotFound' || codeOf(error) === 'NoSuchKey';
+}
+
+/** The client cannot send an empty stream, so the first chunk is looked at. */
+async function sendable(body: Readable): Promise<Buffer | Readable> {
+  const chunks = body[Symbol.asyncIterator]() as AsyncIterableIterator<Buffer>;
+  let first = await chunks.next();
+  while (!first.done && first.value.length === 0) first = await chunks.next();
+  if (first.done) return Buffer.alloc(0);
+  async function* from(head: Buffer): AsyncGenerator<Buffer> {
+    yield head;
+    yield* chunks;
+  }
+  return Readable.from(from(first.value), { objectMode: false });
 }
 
 export class S3Store implements BlobStore {
@@ -49,8 +63,16 @@ export class S3Store implements BlobStore {
     body: Buffer | Readable,
     meta: Record<string, string> = {},
   ): Promise<void> {
-    const size = Buffer.isBuffer(body) ? body.length : undefined;
-    await this.client.putObject(this.bucket, key, body, size, meta);
+    const sent = Buffer.isBuffer(body) ? body : await sendable(body);
+    if (Buffer.isBuffer(sent)) {
+      await this.client.putObject(this.bucket, key, sent, sent.length, meta);
+      return;
+    }
+    // The client does not listen for the stream's error, which would then end the process.
+    await Promise.all([
+      finished(sent),
+      this.client.putObject(this.bucket, key, sent, undefined, meta),
+    ]).finally(() => sent.destroy());
   }
 
   async stat(key: string): Promise<BlobInfo | undefined> {

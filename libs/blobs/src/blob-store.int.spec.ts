@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { buffer, text } from 'node:stream/consumers';
+import { testServers } from '#test/servers';
+import { tempDir } from '#test/temp';
+import { type BlobStore, FolderStore, getBody, putBody, S3Store } from '.';
+
+let servers;
+const stores: Record<string, BlobStore> = { folder: new FolderStore(tempDir()) };
+beforeAll(async () => {
+  servers = await testServers();
+  const {
+    PROOFLOOP_S3_URL: url,
+    PROOFLOOP_S3_ACCESS_KEY: accessKey,
+    PROOFLOOP_S3_SECRET_KEY: secretKey,
+  } = servers.env;
+  const open = () =>
+    S3Store.open({ url, accessKey, secretKey, bucket: 'test', region: 'us-east-1' });
+  [stores.S3] = await Promise.all([open(), open()]);
+}, 600_000);
+afterAll(() => servers.stop());
+
+describe.each(['S3', 'folder'])('the %s store', (name) => {
+  test.each([0, 5, 17 * 2 ** 20])('keeps a stream of %i bytes, and its metadata', async (bytes) => {
+    const [key, body] = [`streams/${bytes}`, randomBytes(bytes)];
+    await stores[name].put(key, Readable.from([body]), { parent: 'abc' });
+    expect(await stores[name].stat(key)).toMatchObject({ bytes, meta: { parent: 'abc' } });
+    expect((await buffer(await stores[name].get(key))).equals(body)).toBe(true);
+  });
+
+  test('keeps nothing of a stream that breaks', async () => {
+    async function* broken() {
+      yield await Promise.resolve(Buffer.from('half'));
+      throw new Error('cut');
+    }
+    await expect(stores[name].put('broken', Readable.from(broken()))).rejects.toThrow('cut');
+    expect(await stores[name].stat('broken')).toBeUndefined();
+  });
+
+  test('takes one body twice at once, and hides it from another tenant', async () => {
+    const put = () => putBody(stores[name], 'one', Buffer.from('같은 body'));
+    const [id, again] = await Promise.all([put(), put()]);
+    expect(again).toBe(id);
+    expect(await text(await getBody(stores[name], 'one', id))).toBe('같은 body');
+    await expect(getBody(stores[name], 'two', id)).rejects.toMatchObject({ kind: 'not-found' });
+  });
+
+  test.each(['', 'changed'])('never hands over the corrupt body %j', async (body) => {
+    const id = randomBytes(32).toString('hex');
+    await stores[name].put(`bodies/one/${id}`, Buffer.from(body));
+    const chunks = (await getBody(stores[name], 'one', id))[Symbol.asyncIterator]();
+    await expect(chunks.next()).rejects.toMatchObject({ kind: 'corrupt' });
+  });
+});
