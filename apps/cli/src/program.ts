@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { addInterviewCommands } from './interview/commands';
 import {
   checkIds,
   wholeNumber,
@@ -84,6 +85,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .option('--base <ref>', 'the commit that the checks must fail on', 'HEAD')
     .option('--out <file>', 'write the Seed with its new checks here, not to standard output');
   withJson(withCheckOptions(prove));
+  addInterviewCommands(add, program, seed);
 
   const artifacts = program
     .command('artifacts')

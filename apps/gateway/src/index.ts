@@ -6,6 +6,9 @@ import { RepositoryController } from './artifacts/repository.controller';
 import { AuthGuard } from './auth/auth.guard';
 import { TokenController } from './auth/token.controller';
 import { TokenRepository } from './auth/token.repository';
+import { InterviewController } from './interviews/interview.controller';
+import { InterviewService } from './interviews/interview.service';
+import { Sponsors } from './interviews/sponsors';
 import { migrations } from './migrations';
 import { EventFeed } from './runs/event-feed';
 import { RunController } from './runs/run.controller';
@@ -20,6 +23,7 @@ export const service: ServiceDefinition = {
   controllers: [
     TokenController,
     SeedController,
+    InterviewController,
     RepositoryController,
     RunController,
     ArtifactController,
@@ -28,6 +32,8 @@ export const service: ServiceDefinition = {
     { provide: APP_GUARD, useClass: AuthGuard },
     TokenRepository,
     SeedService,
+    Sponsors,
+    InterviewService,
     RunService,
     EventFeed,
   ],

@@ -1,10 +1,12 @@
 import type { ServiceDefinition } from '#service';
 import { AgentRunner, Bench, JobWorker, ModelBroker, Oracle } from '#worker';
 import { AutoInterview } from './interviews/auto-interview';
+import { InterviewController } from './interviews/interview.controller';
 import { InterviewRepository } from './interviews/interview.repository';
 import { InterviewService } from './interviews/interview.service';
 import { Interviewer } from './interviews/interviewer';
 import { migrations } from './migrations';
+import { RevisionController } from './seeds/revision.controller';
 import { SeedController } from './seeds/seed.controller';
 import { SeedRepository } from './seeds/seed.repository';
 import { SeedStore } from './seeds/seed.store';
@@ -13,7 +15,7 @@ export const service: ServiceDefinition = {
   name: 'interview',
   migrations,
   blobs: true,
-  controllers: [SeedController],
+  controllers: [InterviewController, RevisionController, SeedController],
   providers: [
     ...[JobWorker, Bench, ModelBroker, AgentRunner, Oracle],
     ...[SeedRepository, SeedStore],

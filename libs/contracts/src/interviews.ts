@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { gitId, interviewId, repositoryKey, seedId, tenantId } from './ids';
 import { question } from './question';
 import { agentChoice, runOptions, type Sponsor } from './run-spec';
+import type { SealedFile } from './seeds';
 
 /** In characters. The goal is all the context that an interview starts from. */
 export const MAX_GOAL_LENGTH = 50_000;
@@ -35,6 +36,10 @@ export const interviewRequest = asking.extend({
 });
 export type InterviewRequest = z.infer<typeof interviewRequest>;
 
+export const interviewFilter = z.object({
+  limit: z.coerce.number().pipe(z.int().min(1).max(1000)).default(50),
+});
+
 export const deferRequest = z.strictObject({ round: z.int().min(1) });
 export const answerRequest = deferRequest.extend({ text: answerText });
 export const closeRequest = z.strictObject({ force: z.boolean().default(false) }).prefault({});
@@ -42,6 +47,12 @@ export const closeRequest = z.strictObject({ force: z.boolean().default(false) }
 /** The body of POST /v1/seeds/:id/revisions. */
 export const changeRequest = asking.extend({ change: answerText });
 export type ChangeRequest = z.infer<typeof changeRequest>;
+
+/** A whole Seed as it was sent. Only the tenant that owns it is given it. */
+export interface SeedSource {
+  content_base64: string;
+  sealed_files: SealedFile[];
+}
 
 export type Dimension = 'goal' | 'constraints' | 'criteria' | 'context';
 export type AnswerSource = 'person' | 'repository' | 'default';

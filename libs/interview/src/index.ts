@@ -1,4 +1,5 @@
 export * from './ambiguity';
+export * from './change';
 export * from './decide';
 export * from './draft';
 export * from './evolve';

@@ -17,7 +17,7 @@ export function questionReplyOf({ mode }: Interview): z.ZodType<QuestionReply> {
 }
 
 const NEEDS_A_PERSON = {
-  credentials: 'credentials',
+  credentials: 'credentials (do not give the secret itself)',
   payments: 'a payment',
   destructive: 'a destructive action',
   production: 'an action in production',

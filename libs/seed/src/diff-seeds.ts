@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '#common';
 import { ONTOLOGY_KEYS, ontologyOf } from './ontology';
-import type { PublicCriterion, PublicSeed } from './seed';
+import { projectSeed } from './project-seed';
+import { projectionRedactor } from './sealed-values';
+import type { Check, PublicCriterion, PublicSeed, Seed } from './seed';
 
 /** One difference between two Seeds. It never holds a sealed value. */
 export interface SeedChange {
@@ -114,4 +116,26 @@ export function diffSeeds(
     ...compare('ontology', ontologyTexts(a), ontologyTexts(b)),
     ...compare('key', seedKeys(a), seedKeys(b)),
   ];
+}
+
+/** For those who hold both Seeds whole. It says that a check changed, and never how. */
+export function diffWholeSeeds(a: Seed, b: Seed): SeedChange[] {
+  const sealed = ({ command, assertion, files, timeoutSeconds }: Check): unknown[] => [
+    ...[command, assertion, files, timeoutSeconds],
+  ];
+  const later = new Map(b.criteria.map(({ id, check }) => [id, sealed(check)]));
+  const changed = a.criteria
+    .filter(({ id, check }) => !isDeepStrictEqual(sealed(check), later.get(id)))
+    .map(({ id }) => id);
+  // One Seed's prose may quote the other's check.
+  const [ofA, ofB] = [projectionRedactor(a), projectionRedactor(b)];
+  const masked = (text?: string): string | undefined => text && ofA.mask(ofB.mask(text));
+  const changes = diffSeeds(projectSeed(a), projectSeed(b), changed).map((change) =>
+    change.part === 'criterion'
+      ? change
+      : { ...change, before: masked(change.before), after: masked(change.after) },
+  );
+  if (!isDeepStrictEqual(a.commands, b.commands))
+    changes.push({ part: 'check', change: 'changed', name: '(the whole Seed)' });
+  return changes;
 }

@@ -19,7 +19,11 @@ export function plainCriterion(id: string, description: string, dependsOn: strin
   };
 }
 
-function criterionDocument({ check, extra, ...criterion }: Criterion): object {
+export function criterionDocument({
+  check,
+  extra,
+  ...criterion
+}: Criterion): Record<string, unknown> {
   const { expected_artifacts: labels, ...rest } = extra;
   return {
     id: criterion.id,
@@ -53,7 +57,12 @@ export function seedDocument(seed: Omit<Seed, 'warnings'>): Record<string, unkno
   };
 }
 
+/** Quotes what YAML 1.1 would misread, such as `no` or `12:30`, since Python's reader follows it. */
+export function yamlOf(document: object): string {
+  return stringify(document, { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+}
+
 /** The whole Seed as plain YAML. Comments and layout are not kept. */
 export function writeSeed(seed: Omit<Seed, 'warnings'>): string {
-  return stringify(seedDocument(seed), { lineWidth: 0, aliasDuplicateObjects: false });
+  return yamlOf(seedDocument(seed));
 }

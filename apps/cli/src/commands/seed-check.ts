@@ -27,6 +27,6 @@ function asText({ goal, constraints, criteria, warnings }: PublicSeed): string {
   ].join('\n');
 }
 
-function section(title: string, items: string[]): string[] {
+export function section(title: string, items: string[]): string[] {
   return items.length > 0 ? ['', `${title}:`, ...items.map((item) => `  ${oneLine(item)}`)] : [];
 }

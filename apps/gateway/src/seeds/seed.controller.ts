@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Param, Post } from '@nestjs/common';
-import { seedId, seedRequest } from '#contracts';
+import { changeRequest, seedId, seedRequest, type SeedSource } from '#contracts';
 import { parseRequest } from '#service';
 import { type Caller, From } from '../auth/caller';
 import { pathId } from '../path-id';
@@ -17,5 +17,19 @@ export class SeedController {
   @Get(':id')
   get(@From() { tenant }: Caller, @Param('id') id: string): Promise<SeedView> {
     return this.seeds.get(tenant, pathId(seedId, 'Seed', id));
+  }
+
+  @Get(':id/source')
+  source(@From() { tenant }: Caller, @Param('id') id: string): Promise<SeedSource> {
+    return this.seeds.source(tenant, pathId(seedId, 'Seed', id));
+  }
+
+  @Post(':id/revisions')
+  revise(
+    @From() caller: Caller,
+    @Param('id') id: string,
+    @Body() body: unknown,
+  ): Promise<SeedView> {
+    return this.seeds.revise(caller, pathId(seedId, 'Seed', id), parseRequest(changeRequest, body));
   }
 }

@@ -1,20 +1,32 @@
 import { Injectable } from '@nestjs/common';
-import { GetSeed, type SeedRequest, StoreSeed } from '#contracts';
+import {
+  type ChangeRequest,
+  GetMeasurement,
+  GetSeed,
+  type SeedRequest,
+  type SeedSource,
+  StoreSeed,
+} from '#contracts';
 import type { HttpClient } from '#http';
-import { outlineOf, type PublicSeed, type SeedOutline } from '#seed';
+import { detailsOf, type PublicSeed, type SeedDetails } from '#seed';
 import { Context, internalClient, Questions } from '#service';
+import type { Caller } from '../auth/caller';
+import { Sponsors } from '../interviews/sponsors';
 
-export type SeedView = SeedOutline & { seed_id: string; parent_id: string | null };
+export type SeedView = SeedDetails & { seed_id: string };
 
 @Injectable()
 export class SeedService {
   private readonly verification: HttpClient;
+  private readonly interview: HttpClient;
 
   constructor(
     context: Context,
     private readonly questions: Questions,
+    private readonly sponsors: Sponsors,
   ) {
     this.verification = internalClient(context, 'verification');
+    this.interview = internalClient(context, 'interview');
   }
 
   /** The raw Seed goes to the vault over HTTP. Only its projection goes on over NATS. */
@@ -25,16 +37,28 @@ export class SeedService {
     );
     const { parent_id } = request;
     await this.questions.ask(StoreSeed, { tenant, parent_id, ...sealed });
-    return {
-      seed_id: sealed.seed_id,
-      parent_id: parent_id ?? null,
-      ...outlineOf(sealed.projection),
-    };
+    return this.get(tenant, sealed.seed_id);
   }
 
   async get(tenant: string, seed_id: string): Promise<SeedView> {
-    const { parent_id, projection } = await this.questions.ask(GetSeed, { tenant, seed_id });
-    return { seed_id, parent_id: parent_id ?? null, ...outlineOf(projection as PublicSeed) };
+    const [{ parent_id, projection }, { measured }] = await Promise.all([
+      this.questions.ask(GetSeed, { tenant, seed_id }),
+      this.questions.ask(GetMeasurement, { tenant, seed_id }),
+    ]);
+    const details = detailsOf(projection as PublicSeed, measured);
+    return { seed_id, ...details, parent_id: parent_id ?? null };
+  }
+
+  source(tenant: string, seed_id: string): Promise<SeedSource> {
+    return this.verification.json(`/tenants/${tenant}/seeds/${seed_id}/source`);
+  }
+
+  async revise(caller: Caller, parent: string, request: ChangeRequest): Promise<SeedView> {
+    const { tenant } = caller;
+    const body = { sponsor: await this.sponsors.admit(caller, request), change: request.change };
+    const path = `/tenants/${tenant}/seeds/${parent}/revisions`;
+    const { seed_id } = await this.interview.json<{ seed_id: string }>(path, { body });
+    return this.get(tenant, seed_id);
   }
 
   async projection(tenant: string, seed_id: string): Promise<PublicSeed> {

@@ -1,6 +1,12 @@
 import { Body, Controller, Get, Param, Post, UseGuards } from '@nestjs/common';
 import { Refusal } from '#common';
-import { type ExportedCheck, MAX_SEALED_BYTES, type SealedFile, seedRequest } from '#contracts';
+import {
+  type ExportedCheck,
+  MAX_SEALED_BYTES,
+  type SealedFile,
+  seedRequest,
+  type SeedSource,
+} from '#contracts';
 import { projectSeed, type PublicSeed, readSeed, reviseSeed, seedRevision } from '#seed';
 import { InternalGuard, parseRequest } from '#service';
 import { Vault } from './vault';
@@ -33,6 +39,12 @@ export class VaultController {
     const source =
       content === undefined ? Buffer.from(content_base64, 'base64') : Buffer.from(content);
     return this.store(tenant, { source, name, folder }, parent_id);
+  }
+
+  @Get('seeds/:id/source')
+  async source(@Param('tenant') tenant: string, @Param('id') id: string): Promise<SeedSource> {
+    const { source_base64, folder } = await this.vault.seed(tenant, id);
+    return { content_base64: source_base64, sealed_files: folder };
   }
 
   @Post('seeds/:id/revisions')

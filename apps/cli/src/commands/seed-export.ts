@@ -1,0 +1,19 @@
+import { oneLine } from '#common';
+import { exportSeed } from '#seed';
+import { putSeed, wholeSeeds } from '../interview/seeds';
+import { type JsonOption, note, printJson } from '../output';
+import { checkWritable } from '../runs/conclude';
+
+export async function seedExport(
+  name: string,
+  { out, json }: JsonOption & { out?: string },
+): Promise<number> {
+  await checkWritable(out);
+  const [{ seed, sealed_files }] = await wholeSeeds(name);
+  const { content, warnings } = exportSeed(seed);
+  if (sealed_files.length > 0) warnings.push('The sealed folder is not part of an export.');
+  if (out !== undefined || !json) await putSeed(content, out);
+  if (json) printJson({ content, warnings });
+  else for (const warning of warnings) note(`Warning: ${oneLine(warning)}`);
+  return 0;
+}

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { oneLine, printable } from '#common';
+import { type SealedFile, seedId, type SeedSource } from '#contracts';
+import type { HttpClient } from '#http';
+import { readSeed, type Seed, type SeedChange, type SeedDetails } from '#seed';
+import { withApi } from '../api';
+import { paint } from '../output';
+import { readSeedFile } from '../seed-file';
+
+export type SeedView = SeedDetails & { seed_id: string };
+
+export interface WholeSeed {
+  seed: Seed;
+  bytes: Buffer;
+  sealed_files: SealedFile[];
+}
+
+/** A file of that name comes first. */
+export function isStored(name: string): boolean {
+  return seedId.safeParse(name).success && !existsSync(name);
+}
+
+export async function storedSeed(http: HttpClient, id: string): Promise<WholeSeed> {
+  const { content_base64, sealed_files } = await http.json<SeedSource>(`/seeds/${id}/source`);
+  const bytes = Buffer.from(content_base64, 'base64');
+  return { seed: readSeed(bytes, id), bytes, sealed_files };
+}
+
+/** Files need no stack, and any number of stored Seeds need it once. */
+export async function wholeSeeds<Names extends string[]>(
+  ...names: Names
+): Promise<{ [K in keyof Names]: WholeSeed }> {
+  const found = new Map<string, WholeSeed>();
+  for (const name of names.filter((given) => !isStored(given)))
+    found.set(name, { ...(await readSeedFile(name)), sealed_files: [] });
+  if (names.some(isStored)) {
+    await withApi(async ({ http }) => {
+      for (const id of names.filter(isStored)) found.set(id, await storedSeed(http, id));
+    });
+  }
+  return names.map((name) => found.get(name)) as { [K in keyof Names]: WholeSeed };
+}
+
+export async function putSeed(content: string, out: string | undefined): Promise<void> {
+  if (out !== undefined) await writeFile(out, content);
+  else process.stdout.write(process.stdout.isTTY ? printable(content) : content);
+}
+
+const MARKS = { added: ['green', '+'], removed: ['red', '-'], changed: ['yellow', '~'] } as const;
+
+function changeLines({ part, change, name, before, after }: SeedChange): string[] {
+  const [colour, mark] = MARKS[change];
+  const subject = oneLine([part, name].filter(Boolean).join(' '));
+  if (part === 'check') return [paint(colour, `${mark} ${subject}: ${change}`)];
+  if (change !== 'changed')
+    return [paint(colour, `${mark} ${subject}: ${oneLine(before ?? after ?? '')}`)];
+  return [
+    paint(colour, `${mark} ${subject}`),
+    `    was: ${oneLine(before ?? '')}`,
+    `    now: ${oneLine(after ?? '')}`,
+  ];
+}
+
+export function changesText(changes: SeedChange[]): string {
+  return changes.flatMap(changeLines).join('\n') || 'The two Seeds ask for the same.';
+}
