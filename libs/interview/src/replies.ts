@@ -33,7 +33,7 @@ export const standInReply = z
     file: z.string().nullable(),
   })
   .refine(({ needs_person, answer }) => needs_person !== null || answer !== '', {
-    message: 'give an answer',
+    error: 'give an answer',
   });
 
 export function withSuggestions({ text, suggestions }: InterviewQuestion): string {
