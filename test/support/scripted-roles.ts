@@ -21,6 +21,11 @@ const OPENINGS = {
   advocate: 'You are the advocate',
   devil: "You are the devil's advocate",
   judge: 'You are the judge',
+  order: 'You work out the order',
+  split: 'You decide why an agent kept failing',
+  wonder: 'You wonder why a generation',
+  reflect: 'You reflect on a generation',
+  specDrift: 'You compare a revised specification',
 };
 export type Role = keyof typeof OPENINGS;
 export type Roles = Partial<Record<Role, (request: ScriptedRequest) => Reply | Promise<Reply>>>;
@@ -83,6 +88,15 @@ export function drift(goal: number, constraints = 0, ontology = 0): Reply {
   return { json: { goal: part(goal), constraints: part(constraints), ontology: part(ontology) } };
 }
 
+export function reflection(changes: object = {}): Reply {
+  const none = { revised_criteria: [], added_criteria: [], removed_criteria: [], added_constraints: [], removed_constraints: [], ontology_mutations: [] };
+  return { json: { guidance: 'Try again.', goal: null, ...none, ...changes } };
+}
+
+export function specDrift(goal: number, weakenings: string[] = []): Reply {
+  return { json: { ...(drift(goal) as any).json, weakenings } };
+}
+
 /** Models that can write no check and find nothing wrong. */
 export const AGREEABLE: Roles = {
   ...AGREEABLE_INTERVIEW,
@@ -94,6 +108,11 @@ export const AGREEABLE: Roles = {
   assertions: () => ({ json: { assertions: [] } }),
   review: (request) => assessment(request),
   drift: () => drift(0),
+  order: () => ({ json: { dependencies: [] } }),
+  split: () => ({ json: { reason: 'It is a plain mistake.', cause: 'other', steps: [] } }),
+  wonder: () => ({ json: { questions: [] } }),
+  reflect: () => reflection(),
+  specDrift: () => specDrift(0),
   voter: () => ({ json: { reason: 'It holds.', approve: true } }),
   advocate: () => ({ json: { argument: 'It holds.' } }),
   devil: () => ({ json: { argument: 'It may not hold.' } }),
@@ -118,7 +137,9 @@ export function useScriptedStack(
       return play(request);
     });
     const env = { PROOFLOOP_MODEL: 'scripted', PROOFLOOP_MODEL_URL: `${model.url}/v1` };
-    return configure?.(model.url) ?? { env };
+    const { settings, ...rest } = configure?.(model.url) ?? { env };
+    // A test of evolution asks for it with --generations.
+    return { ...rest, settings: { runs: { auto_evolve: false }, ...settings } };
   });
   afterAll(() => model.stop());
 

@@ -1,3 +1,4 @@
+import type { Generation, RunReport } from '#contracts';
 import { HttpClient } from '#http';
 import { withStack } from './stack/with-stack';
 
@@ -14,4 +15,12 @@ export function withApi<T>(use: (api: Api) => Promise<T>): Promise<T> {
 
 export function runPath(run: string): string {
   return `/runs/${encodeURIComponent(run)}`;
+}
+
+export function command({ http }: Api, run: string, action: string, body: object): Promise<RunReport> {
+  return http.json(`${runPath(run)}/${action}`, { body });
+}
+
+export async function generationsOf({ http }: Api, run: string): Promise<Generation[]> {
+  return (await http.json<{ generations: Generation[] }>(`${runPath(run)}/lineage`)).generations;
 }

@@ -1,6 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Refusal } from '#common';
 
+export type Action = (...args: never[]) => Promise<number>;
+export type Add = (parent: Command, usage: string, summary: string, load: () => Promise<Action>) => Command;
+
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
     const value = /^\d+$/.test(text) ? Number(text) : NaN;
@@ -72,7 +75,7 @@ export function withCheckOptions(command: Command): Command {
 
 export function withReviewOptions(command: Command): Command {
   return command
-    .option('--no-review', 'let no model write checks or review the work')
+    .option('--no-review', 'let no model plan, write checks, review or evolve')
     .addOption(
       new Option('--consensus <mode>', 'call consensus even if nothing else does')
         .choices(['vote', 'deliberation'])
@@ -80,9 +83,33 @@ export function withReviewOptions(command: Command): Command {
     );
 }
 
+function dollars(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Expected an amount above 0, such as 2.50.');
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** A length of time from now, or a time with its zone. */
+function deadline(text: string): string {
+  const [, amount, unit = 's'] = /^(\d{1,6})([smhd])?$/.exec(text) ?? [];
+  const stated = /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : NaN;
+  const time = amount ? Date.now() + Number(amount) * (UNIT_MS[unit] ?? 0) : stated;
+  if (time > Date.now()) return new Date(time).toISOString();
+  throw new InvalidArgumentError('Expected a length such as 90m, or a time to come such as 2030-01-31T18:00:00Z.');
+}
+
+export function withLimitOptions(command: Command): Command {
+  return command
+    .option('--budget-usd <amount>', 'the most that its models may cost, over all generations', dollars)
+    .option('--budget-tokens <n>', 'the most tokens that they may use', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option('--deadline <when>', 'stop after this long (30s, 90m, 2h, 1d) or at this time', deadline);
+}
+
 export function withWorkOptions(command: Command): Command {
   const seconds = wholeNumber(1, WEEK_SECONDS);
-  return command
+  return withLimitOptions(command)
+    .option('--generations <n>', 'the most that a rejected run evolves to; 1 is no evolution (default: 3)', wholeNumber(1, 30))
     .addOption(
       new Option(
         '--agent-command <cmd>',

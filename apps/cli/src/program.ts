@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { addInterviewCommands } from './interview/commands';
 import {
+  type Add,
   checkIds,
   wholeNumber,
   withCheckOptions,
@@ -9,8 +10,7 @@ import {
   withReviewOptions,
   withWorkOptions,
 } from './options';
-
-type Action = (...args: never[]) => Promise<number>;
+import { addSteering } from './steering';
 
 /** Each command's code is loaded when it is called, so that `--help` and `status` start quickly. */
 export function buildProgram(onStatus: (status: number) => void): Command {
@@ -20,12 +20,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .hook('preAction', checkIds)
     .showHelpAfterError('(add --help for usage)');
 
-  const add = (
-    parent: Command,
-    usage: string,
-    summary: string,
-    load: () => Promise<Action>,
-  ): Command =>
+  const add: Add = (parent, usage, summary, load) =>
     parent
       .command(usage)
       .description(summary)
@@ -38,6 +33,14 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .option('--detach', 'print the id of the run and leave it going')
     .option('--dry-run', 'plan, and run the checks on the base: no agent, no model, no branch');
   withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(run))));
+
+  const auto = add(program, 'auto <goal>', 'take a goal to a verified branch, without a person', () => import('./commands/auto.js').then((m) => m.auto))
+    .option('--base <ref>', 'the commit to start from', 'HEAD')
+    .option('--out <file>', 'also write the Seed here')
+    .option('--approve-seed', 'wait for a person to approve the Seed before any agent starts')
+    .option('--max-rounds <n>', 'the most rounds of interview (default: 50)', wholeNumber(1, 200))
+    .option('--detach', 'print the id of the run and leave it going');
+  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(auto))));
 
   const verify = add(
     program,
@@ -69,6 +72,8 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       import('./commands/cancel.js').then((m) => m.cancel),
     ),
   );
+
+  addSteering(program, add);
 
   const seed = program.command('seed').description('work with Seed files');
   withJson(

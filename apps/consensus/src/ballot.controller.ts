@@ -2,6 +2,7 @@ import { Body, Controller, Post, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { motion, type MotionResult } from '#contracts';
 import { InternalGuard, parseRequest } from '#service';
+import { JobFailure } from '#worker';
 import { BallotService } from './ballot.service';
 
 @Controller('internal/ballots')
@@ -17,6 +18,9 @@ export class BallotController {
     // A caller that hangs up has had its run cancelled, and models are paid by the call.
     const caller = new AbortController();
     reply.raw.once('close', () => caller.abort(new Error('the caller has left')));
-    return this.ballots.decide(parseRequest(motion, body), caller.signal);
+    return this.ballots.decide(parseRequest(motion, body), caller.signal).catch((error: unknown) => {
+      if (error instanceof JobFailure) return { fault: error.fault };
+      throw error;
+    });
   }
 }

@@ -36,9 +36,8 @@ export class BallotService {
       const errors = votes
         .filter(({ vote }) => vote === 'error')
         .map(({ model, reason }) => `${model}: ${reason}`);
-      return {
-        undecided: `Consensus could not decide, as too few models gave a usable answer. ${errors.join(' ')}`,
-      };
+      const message = `Consensus could not decide, as too few models gave a usable answer. ${errors.join(' ')}`;
+      return { fault: { cause: 'provider', message } };
     }
     const ballot = {
       mode,

@@ -123,6 +123,7 @@ export class AttemptService {
       PROOFLOOP_CRITERION: job.task,
       PROOFLOOP_CRITERIA: job.criteria.join('\n'),
       PROOFLOOP_ATTEMPT: String(job.attempt),
+      ...(job.split && { PROOFLOOP_STEP: String(job.split.next + 1) }),
       PROOFLOOP_BLOCKED_FILE: blockedFile,
     };
     const named = brief.seed.criteria.find(({ id, model }) => model && job.criteria.includes(id));
@@ -132,7 +133,7 @@ export class AttemptService {
       prompt,
       env,
       signal,
-      role: 'worker',
+      role: 'worker', charge: { criterion: job.task, attempt: job.attempt },
       model,
     });
     const blocked = await workspace.read('home', BLOCKED_FILE, REASON_LENGTH * 8);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { clip, oneLine } from '#common';
 import type { JobInput } from '#contracts';
+import { APPROACHES } from '#evolution';
 import { fenced, renderPrompt } from '#models';
 import { renderSeed } from '#seed';
 import type { Brief } from '#worker';
@@ -37,6 +38,12 @@ export function attemptPrompt(
       .map(({ id, description }) => `- ${id}: ${clip(oneLine(description), OTHER_LENGTH)}`)
       .join('\n'),
     notes: job.notes.map(({ criterion, note }) => `For ${criterion}: ${note}`).join('\n\n'),
+    split: job.split && {
+      number: job.split.next + 1,
+      steps: job.split.steps.map((step, i) => `${i + 1}. ${step}`).join('\n'),
+    },
+    guidance: [job.approach && APPROACHES[job.approach.name], job.guidance && fenced('advice', job.guidance)].filter(Boolean).join('\n\n'),
+    personsNotes: job.persons_notes.map(({ text }) => `- ${text}`).join('\n'),
     previous: job.previous && {
       attempt: job.attempt,
       reason: job.previous.reason,

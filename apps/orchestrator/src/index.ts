@@ -1,4 +1,5 @@
 import type { ServiceDefinition } from '#service';
+import { Decisions } from './decisions';
 import { JobController } from './job.controller';
 import { JobRepository } from './job.repository';
 import { JobService } from './job.service';
@@ -12,5 +13,5 @@ export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
   controllers: [RunController, JobController],
-  providers: [RunService, RunRepository, JobService, JobRepository, Outbox],
+  providers: [Decisions, RunService, RunRepository, JobService, JobRepository, Outbox],
 };

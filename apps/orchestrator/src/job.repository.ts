@@ -45,8 +45,9 @@ export class JobRepository {
   ): Promise<{ fence: number; input: unknown } | undefined> {
     const [claim] = await sql.rows<{ fence: number; input: unknown }>(
       `UPDATE jobs SET fence = fence + 1, leased_until = now() + make_interval(secs => $4)
-       WHERE ${THIS_JOB} AND leased_until IS NULL RETURNING fence, input`,
-      [tenant, run_id, job_id, seconds],
+       WHERE ${THIS_JOB} AND leased_until IS NULL AND due_at <= now() + make_interval(secs => $5)
+       RETURNING fence, input`,
+      [tenant, run_id, job_id, seconds, FIRST_SWEEP_SECONDS],
     );
     return claim;
   }
@@ -69,8 +70,8 @@ export class JobRepository {
     return job;
   }
 
-  async removeAll(sql: Sql, { tenant, run_id }: RunKey): Promise<void> {
-    await sql.rows('DELETE FROM jobs WHERE tenant = $1 AND run_id = $2', [tenant, run_id]);
+  async removeAll(sql: Sql, { tenant, run_id }: RunKey, kind?: JobKind): Promise<void> {
+    await sql.rows('DELETE FROM jobs WHERE tenant = $1 AND run_id = $2 AND kind = coalesce($3, kind)', [tenant, run_id, kind ?? null]);
   }
 
   /** Puts a job back, to be sent after a pause that doubles, unless it has had all its tries. */
@@ -82,6 +83,34 @@ export class JobRepository {
       [...held(lease), tries],
     );
     return rows.length > 0;
+  }
+
+  /** Puts a job back until a given time, which is no failure of its own. */
+  async defer(sql: Sql, lease: JobLease, until: string): Promise<Job | undefined> {
+    const [job] = await sql.rows<Job>(
+      `UPDATE jobs SET leased_until = NULL, sent_to = NULL, due_at = $5
+       WHERE ${STILL_HELD} RETURNING kind, input`,
+      [...held(lease), until],
+    );
+    return job;
+  }
+
+  /** Their workers lose their leases. The delivery of what had landed goes on. */
+  async parkAll(sql: Sql, { tenant, run_id }: RunKey): Promise<void> {
+    await sql.rows(
+      `UPDATE jobs SET leased_until = NULL, due_at = 'infinity'
+       WHERE tenant = $1 AND run_id = $2 AND kind <> 'deliver'`,
+      [tenant, run_id],
+    );
+  }
+
+  /** The fence is raised because it is part of a message's id, and NATS drops an id that it has seen. */
+  async wakeAll(sql: Sql, { tenant, run_id }: RunKey): Promise<void> {
+    await sql.rows(
+      `UPDATE jobs SET due_at = now(), sent_to = NULL, failures = 0, fence = fence + 1
+       WHERE tenant = $1 AND run_id = $2 AND leased_until IS NULL`,
+      [tenant, run_id],
+    );
   }
 
   lapsed(sql: Sql): Promise<QueuedJob[]> {

@@ -12,9 +12,10 @@ import {
 import { Database } from '#database';
 import { Context } from '#service';
 import { counter } from '#telemetry';
+import { Decisions } from './decisions';
 import { JobRepository } from './job.repository';
 import { Outbox } from './outbox';
-import { RunService } from './run.service';
+import { RunRepository } from './run.repository';
 
 /** With the pauses between them, about half a minute: long enough for a server to restart. */
 const TRIES = 9;
@@ -30,7 +31,8 @@ export class JobService implements OnApplicationBootstrap {
     private readonly context: Context,
     private readonly database: Database,
     private readonly jobs: JobRepository,
-    private readonly runs: RunService,
+    private readonly runs: RunRepository,
+    private readonly decisions: Decisions,
     private readonly outbox: Outbox,
   ) {
     this.leaseSeconds = context.settings.jobs.lease_seconds;
@@ -52,7 +54,7 @@ export class JobService implements OnApplicationBootstrap {
   }
 
   complete(lease: JobLease, output: unknown): Promise<void> {
-    return this.runs.apply(lease, async (sql) => {
+    return this.decisions.apply(lease, async (sql) => {
       const job = await this.jobs.remove(sql, lease);
       if (!job) return undefined;
       const done = { ...job, output: JOBS[job.kind].output.parse(output) } as JobDone;
@@ -63,9 +65,13 @@ export class JobService implements OnApplicationBootstrap {
   /** The decider hears of it only when the job is given up, so a fault uses no retry. */
   async fail(lease: JobLease, fault: Fault, permanent: boolean): Promise<void> {
     faultsTotal.inc({ cause: fault.cause });
-    if (!permanent && (await this.jobs.release(this.database, lease, TRIES))) return;
-    await this.runs.apply(lease, async (sql) => {
-      const job = await this.jobs.remove(sql, lease);
+    const { resume_at: until, message: reason } = fault;
+    if (!until && !permanent && (await this.jobs.release(this.database, lease, TRIES))) return;
+    await this.decisions.apply(lease, async (sql) => {
+      if (until) return (await this.jobs.defer(sql, lease, until)) && { type: 'job-paused', until, reason };
+      // The job is kept for `resume`. A delivery is not, since the run asks for a fresh one.
+      const job = await this.jobs.defer(sql, lease, 'infinity');
+      if (job?.kind === 'deliver') await this.jobs.removeAll(sql, lease, job.kind);
       return job && { type: 'job-lost', kind: job.kind, fault };
     });
   }
@@ -83,6 +89,7 @@ export class JobService implements OnApplicationBootstrap {
       const message = `Workers kept falling silent on the ${job.kind} job.`;
       await this.fail(job, { cause: 'platform', message }, false);
     }
+    for (const run of await this.runs.overdue(this.database)) await this.decisions.tell(run, { type: 'deadline' });
     await this.outbox.sendOverdue();
   }
 }

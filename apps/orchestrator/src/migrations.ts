@@ -9,6 +9,8 @@ export const migrations = [
        tenant text NOT NULL,
        id text NOT NULL,
        position bigint GENERATED ALWAYS AS IDENTITY,
+       lineage_id text NOT NULL,
+       deadline timestamptz,
        idempotency_key text,
        fingerprint text,
        version integer NOT NULL DEFAULT 0,
@@ -22,6 +24,8 @@ export const migrations = [
      );
      CREATE INDEX runs_newest ON runs (tenant, position DESC);
      CREATE INDEX runs_running ON runs (tenant, position DESC) WHERE NOT ended;
+     CREATE INDEX runs_of_lineage ON runs (tenant, lineage_id);
+     CREATE INDEX runs_due ON runs (deadline) WHERE NOT ended AND deadline IS NOT NULL;
 
      CREATE TABLE jobs (
        tenant text NOT NULL,

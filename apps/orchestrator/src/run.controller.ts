@@ -1,6 +1,8 @@
 import { Controller } from '@nestjs/common';
 import {
-  CancelRun,
+  CommandRun,
+  generation,
+  GetLineage,
   GetRun,
   type InputOf,
   ListRuns,
@@ -26,9 +28,14 @@ export class RunController {
     return this.runs.report(key);
   }
 
-  @Answers(CancelRun)
-  cancel(key: InputOf<typeof CancelRun>): Promise<RunReport> {
-    return this.runs.cancel(key);
+  @Answers(CommandRun)
+  command({ command, ...key }: InputOf<typeof CommandRun>): Promise<RunReport> {
+    return this.runs.command(key, command);
+  }
+
+  @Answers(GetLineage)
+  async lineage(key: InputOf<typeof GetLineage>): Promise<OutputOf<typeof GetLineage>> {
+    return { generations: (await this.runs.lineage(key)).map((report) => generation.parse(report)) };
   }
 
   @Answers(ListRuns)

@@ -19,6 +19,7 @@ export interface StoredRun {
 /** Raise it when RunState changes shape: older snapshots are then ignored, and events replayed. */
 const SNAPSHOT_FORMAT = 1;
 const SNAPSHOT_EVERY = 200;
+const SUMMARY_EVENTS: RunEvent['type'][] = ['run-started', 'seed-settled', 'run-resumed'];
 const RUNS_IN_MEMORY = 256;
 
 function notFound({ run_id }: RunKey): Refusal {
@@ -32,14 +33,15 @@ export class RunRepository {
   /** Returns the run that holds the idempotency key, which is this one unless it is a repeat. */
   async create(
     sql: Sql,
-    { tenant, run_id }: RunKey,
+    { tenant, run_id, lineage_id }: RunKey & { lineage_id: string },
     idempotency?: { key: string; fingerprint: string },
   ): Promise<{ id: string; fingerprint: string | null } | undefined> {
     const [run] = await sql.rows<{ id: string; fingerprint: string | null }>(
-      `INSERT INTO runs (tenant, id, idempotency_key, fingerprint) VALUES ($1, $2, $3, $4)
+      `INSERT INTO runs (tenant, id, lineage_id, idempotency_key, fingerprint)
+       VALUES ($1, $2, $3, $4, $5)
        ON CONFLICT (tenant, idempotency_key) DO UPDATE SET tenant = runs.tenant
        RETURNING id, fingerprint`,
-      [tenant, run_id, idempotency?.key ?? null, idempotency?.fingerprint ?? null],
+      [tenant, run_id, lineage_id, idempotency?.key ?? null, idempotency?.fingerprint ?? null],
     );
     return run;
   }
@@ -87,7 +89,7 @@ export class RunRepository {
     await appendToStream(sql, { tenant, stream: run_id }, after, events, EVENT_SCHEMA_VERSION);
     const version = after + events.length;
     const isMilestone = Math.floor(version / SNAPSHOT_EVERY) > Math.floor(after / SNAPSHOT_EVERY);
-    if (after > 0 && !state.end && !isMilestone) {
+    if (!state.end && !isMilestone && !events.some(({ type }) => SUMMARY_EVENTS.includes(type))) {
       await sql.rows('UPDATE runs SET version = $3 WHERE tenant = $1 AND id = $2', [
         tenant,
         run_id,
@@ -98,7 +100,7 @@ export class RunRepository {
     const summary = runSummary.parse(reportOf(state, version));
     await sql.rows(
       `UPDATE runs SET version = $3, ended = $4, summary = $5,
-         snapshot = $6, snapshot_version = $3, snapshot_format = $7
+         snapshot = $6, snapshot_version = $3, snapshot_format = $7, deadline = $8
        WHERE tenant = $1 AND id = $2`,
       [
         tenant,
@@ -106,9 +108,7 @@ export class RunRepository {
         version,
         !!state.end,
         JSON.stringify(summary),
-        JSON.stringify(state),
-        SNAPSHOT_FORMAT,
-      ],
+        JSON.stringify(state), SNAPSHOT_FORMAT, state.spec.deadline ?? null],
     );
   }
 
@@ -124,6 +124,15 @@ export class RunRepository {
       [tenant, state === undefined ? null : state === 'ended', before ?? null, limit],
     );
     return rows.map((row) => row.summary);
+  }
+
+  async lineage(sql: Sql, tenant: string, lineage: string): Promise<string[]> {
+    const rows = await sql.rows<{ id: string }>('SELECT id FROM runs WHERE tenant = $1 AND lineage_id = $2 ORDER BY position', [tenant, lineage]);
+    return rows.map(({ id }) => id);
+  }
+
+  overdue(sql: Sql): Promise<RunKey[]> {
+    return sql.rows('SELECT tenant, id AS run_id FROM runs WHERE NOT ended AND deadline <= now()');
   }
 
   private async snapshot(sql: Sql, { tenant, run_id }: RunKey): Promise<StoredRun> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ballot } from './evidence';
+import { fault } from './jobs';
 import { runContext } from './run-spec';
 
 /** Sent over internal HTTP, since the evidence is large and may hold a written check. */
@@ -14,6 +15,6 @@ export const motion = z.object({
 });
 export type Motion = z.infer<typeof motion>;
 
-/** There is no ballot when too few models gave a usable answer. */
-export const motionResult = z.union([z.object({ ballot }), z.object({ undecided: z.string() })]);
+/** There is no ballot when too few models gave a usable answer, or a budget or quota is spent. */
+export const motionResult = z.union([z.object({ ballot }), z.object({ fault })]);
 export type MotionResult = z.infer<typeof motionResult>;

@@ -4,6 +4,7 @@ export * from './evidence';
 export * from './ids';
 export * from './interviews';
 export * from './jobs';
+export * from './lineage';
 export * from './models';
 export * from './question';
 export * from './report';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ballot, baseline, finding, review, treeAudit, writtenCheck } from './evidence';
-import { artifactId, gitId, interviewId, repositoryKey, runId, tenantId } from './ids';
+import { artifactId, gitId, interviewId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { ancestry, approach, personsNote, specChange } from './lineage';
 import { modelUsage } from './models';
 import { nothing, question } from './question';
 import { commitAuthor, runContext, seedPlan, sponsor } from './run-spec';
@@ -39,13 +40,39 @@ export const JOBS = {
       z.object({ result: z.literal('blocked'), round: z.int(), reason: z.string() }),
     ]),
   },
+  reflect: {
+    input: inRun.extend({ ancestry: ancestry.omit({ landings: true, delivery: true }) }),
+    output: z.object({
+      questions: z.array(z.string()),
+      /** Set when there is no point in another generation. */
+      stop: z.string().optional(),
+      /** For the workers. It is no part of the specification. */
+      guidance: z.string().optional(),
+      change: specChange.optional(),
+      /** The revised Seed, once drift and consensus have let it through. */
+      revision: z.object({ plan: seedPlan, changed: criteria, weakened: criteria }).optional(),
+    }),
+  },
   prepare: {
-    input: inRun,
+    /** Checks that were written for the generation before go on judging this one. */
+    input: inRun.extend({ inherit: z.object({ run_id: runId, criteria }).optional() }),
     output: z.object({
       brief: artifactId,
       baselines: z.array(baseline),
-      warnings: z.array(z.string()),
+      inherited: z.array(writtenCheck).default([]),
     }),
+  },
+  order: {
+    input: inRun,
+    output: z.union([
+      z.object({ dependencies: z.array(z.object({ criterion: z.string(), on: criteria })) }),
+      z.object({ problem: z.string() }),
+    ]),
+  },
+  split: {
+    input: inRun.extend({ task: z.string(), criteria, failures: z.array(z.string()) }),
+    /** None when size is not why it failed. */
+    output: z.object({ steps: z.array(z.string()) }),
   },
   author: {
     input: briefed.extend({ criteria }),
@@ -60,6 +87,11 @@ export const JOBS = {
       previous: z.object({ reason: z.string(), patch: artifactId.optional() }).optional(),
       /** What the written checks assume. */
       notes: z.array(z.object({ criterion: z.string(), note: z.string() })),
+      persons_notes: z.array(personsNote),
+      guidance: z.string().optional(),
+      approach: approach.optional(),
+      /** For a task that was split: all its steps, and which one this is. */
+      split: z.object({ steps: z.array(z.string()), next: z.int() }).optional(),
     }),
     output: z.discriminatedUnion('result', [
       z.object({ result: z.literal('candidate'), tree: gitId, trace: attemptTrace }),
@@ -106,6 +138,9 @@ export const JOBS = {
       findings: z.array(finding),
       audit: treeAudit,
       worker_vendors: z.array(z.string()),
+      /** What drift is measured against. */
+      first_seed_id: seedId,
+      approach: approach.optional(),
     }),
     output: review,
   },
@@ -154,9 +189,11 @@ export const CompleteJob = question(
 
 export const fault = z.object({
   /** `input` is the user's to mend, such as an invariant that fails on the base. */
-  cause: z.enum(['input', 'setup', 'provider', 'platform']),
+  cause: z.enum(['input', 'setup', 'provider', 'platform', 'budget']),
   message: z.string(),
   log: artifactId.optional(),
+  /** For a spent quota: the job waits until then, and nothing else is lost. */
+  resume_at: z.iso.datetime().optional(),
 });
 export type Fault = z.infer<typeof fault>;
 

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { ballot, checkEvidence, review, treeAudit } from './evidence';
 import { artifactId, gitId, repositoryKey, runId, seedId } from './ids';
 import { fault } from './jobs';
+import { lineageReport, verdict } from './lineage';
 import { modelUsage } from './models';
 import { revision, runMode } from './run-spec';
+import { budget, spend } from './spend';
 
 /** `planned` ends a run that was asked to do no work. */
 export const outcome = z.enum([
@@ -25,8 +27,9 @@ export const taskPhase = z.enum([
   'queued',
   'merging',
   'landed',
-  /** Out of retries, but a free retry or a dispute may still follow. */
+  /** Out of retries, but a free retry, a split or a dispute may still follow. */
   'spent',
+  'splitting',
   'disputing',
   'blocked',
   'failed',
@@ -36,21 +39,21 @@ export type TaskPhase = z.infer<typeof taskPhase>;
 export const attemptRecord = z.object({
   attempt: z.int(),
   /** `interrupted` is one that was under way when the run ended. */
-  result: z.enum(['running', 'interrupted', 'passed', 'failed', 'conflict', 'blocked']),
+  result: z.enum(['running', 'interrupted', 'step', 'passed', 'failed', 'conflict', 'blocked']),
   reason: z.string().optional(),
   transcript: artifactId.optional(),
   patch: artifactId.optional(),
   log: artifactId.optional(),
+  model: z.string().optional(),
+  usage: modelUsage.optional(),
 });
 export type AttemptRecord = z.infer<typeof attemptRecord>;
 
 export const criterionReport = z.object({
   id: z.string(),
   description: z.string(),
-  status: z.enum(['pass', 'fail', 'unverified']),
-  basis: z.enum(['proven', 'invariant', 'reviewed']).nullable(),
+  ...verdict.shape,
   attempts: z.int(),
-  reason: z.string(),
   phase: taskPhase,
   /** When its latest attempt began. */
   started_at: z.string().optional(),
@@ -66,6 +69,9 @@ export const criterionReport = z.object({
   /** Consensus on whether that check was wrong. */
   dispute: ballot.optional(),
   history: z.array(attemptRecord),
+  /** What it was split into, as too big for one attempt. */
+  steps: z.array(z.string()).optional(),
+  spend: spend.optional(),
 });
 export type CriterionReport = z.infer<typeof criterionReport>;
 
@@ -88,17 +94,28 @@ export const runReport = runSummary.extend({
   tree: gitId,
   /** The git pack that holds the branch's commits. */
   pack: artifactId.nullable(),
-  seed_id: seedId,
+  seed_id: seedId.nullable(),
+  interview_id: z.string().optional(),
+  /** What `auto` decided without a person. */
+  assumptions: z.array(z.string()),
+  lineage: lineageReport,
+  /** What a blocked run needs: `approve` or `refuse`, `answer`, or `resume`. */
+  needs: z.enum(['approval', 'answer', 'resume']).optional(),
+  /** A provider's quota is spent, and the run goes on by itself at this time. */
+  paused_until: z.string().optional(),
+  deadline: z.string().optional(),
   repository: repositoryKey,
   base: revision,
   agent: z.string().nullable(),
   sealed: z.boolean(),
-  stage: z.enum(['prepare', 'author', 'work', 'final', 'review', 'deliver', 'ended']),
+  stage: z.enum(['interview', 'reflect', 'prepare', 'order', 'author', 'work', 'final', 'review', 'deliver', 'ended']),
   criteria: z.array(criterionReport),
   audit: treeAudit.omit({ culprit: true, warnings: true }).optional(),
   review: review.omit({ reopen: true }).optional(),
   error: fault.optional(),
-  usage: modelUsage,
+  /** For its whole lineage, in every role. */
+  spend: spend.optional(),
+  budget: budget.optional(),
   warnings: z.array(z.string()),
   /** The number of events that this report reflects. */
   version: z.int(),

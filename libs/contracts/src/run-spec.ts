@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { gitId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids';
+import { gitId, interviewId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids';
+import { ancestry, MOST_GENERATIONS } from './lineage';
 
 export const agentChoice = z.union([
   z.strictObject({ name: z.string().min(1).max(100) }),
@@ -32,16 +33,22 @@ export const runOptions = z.strictObject({
   agent_auth: z.enum(['proxy', 'own']).default('proxy'),
   /** The workers' model, for criteria that name none. */
   model: z.string().min(1).max(200).optional(),
-  /** Whether models write missing checks and review the work, where there is a model. */
+  /** Whether models plan, write missing checks, review and evolve, where there is a model. */
   review: z.boolean().default(true),
   consensus: z.enum(['vote', 'deliberation']).default('vote'),
   /** Calls consensus even when nothing else does. */
   request_consensus: z.boolean().default(false),
+  /** A rejected run evolves until its lineage has this many. */
+  generations: z.int().min(1).max(MOST_GENERATIONS).optional(),
+  /** For a run that begins with an interview. */
+  max_rounds: z.int().min(1).max(200).default(50),
+  approve_seed: z.boolean().default(false),
 });
 
 /** A run keeps the policy that it started with, whatever the settings become. */
 export const runPolicy = runOptions.extend({
   workers: z.int().min(1),
+  generations: z.int().min(1),
   concurrency_groups: z.record(z.string(), z.int()),
   /** Whether a model is there for agents to use. */
   has_model: z.boolean(),
@@ -95,6 +102,8 @@ export type SeedPlan = z.infer<typeof seedPlan>;
 export const runContext = z.object({
   tenant: tenantId,
   run_id: runId,
+  /** The first run of its lineage. */
+  lineage_id: runId,
   seed_id: seedId,
   repository: repositoryKey,
   base: revision,
@@ -104,6 +113,11 @@ export const runContext = z.object({
 export type RunContext = z.infer<typeof runContext>;
 
 export const runSpec = runContext.extend({
+  /** A run has a Seed, or an interview that will write one. */
+  seed_id: seedId.optional(),
+  interview: z.object({ id: interviewId, goal: z.string() }).optional(),
+  ancestry: ancestry.optional(),
+  deadline: z.iso.datetime().optional(),
   mode: runMode,
   /** The start of the goal. */
   goal: z.string(),

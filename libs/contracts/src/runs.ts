@@ -1,14 +1,21 @@
 import { z } from 'zod';
 import { gitId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { MOST_GENERATIONS } from './lineage';
 import { modelProtocol } from './models';
 import { question } from './question';
 import { recordedEvent, runReport, runSummary } from './report';
 import { agentChoice, commitAuthor, revision, runMode, runOptions, runSpec } from './run-spec';
+import { budget } from './spend';
+
+const limits = z.strictObject({ budget: budget.prefault({}), deadline: z.iso.datetime().optional() });
 
 /** The body of POST /v1/runs. */
 export const runRequest = z
   .strictObject({
-    seed_id: seedId,
+    /** Give a Seed, or a goal for `auto` to write one from. */
+    seed_id: seedId.optional(),
+    goal: z.string().trim().min(1).max(50_000).optional(),
+    limits: limits.prefault({}),
     repository: repositoryKey,
     base: revision,
     mode: runMode.default('run'),
@@ -22,6 +29,9 @@ export const runRequest = z
   .refine(({ mode, head }) => (mode === 'verify') === (head !== undefined), {
     path: ['head'],
     message: 'goes with the mode "verify", and only with it',
+  })
+  .refine(({ seed_id, goal, mode }) => (goal === undefined ? seed_id : !seed_id && mode === 'run'), {
+    message: 'give either seed_id, or goal with the mode "run"',
   });
 export type RunRequest = z.infer<typeof runRequest>;
 export type RunRequestBody = z.input<typeof runRequest>;
@@ -48,7 +58,41 @@ export const StartRun = question(
 
 export const GetRun = question('orchestrator.get', oneRun, runReport);
 
-export const CancelRun = question('orchestrator.cancel', oneRun, runReport);
+const words = z.string().trim().min(1).max(10_000);
+
+/** What a person can do to a run: the bodies of POST /v1/runs/:id/ACTION, with their action. */
+export const runCommand = z.discriminatedUnion('action', [
+  z.strictObject({ action: z.literal('cancel') }),
+  z.strictObject({ action: z.literal('approve') }),
+  z.strictObject({ action: z.literal('refuse'), reason: words.optional() }),
+  z.strictObject({ action: z.literal('answer'), text: words, criterion: z.string().optional() }),
+  z.strictObject({ action: z.literal('note'), text: words, criterion: z.string().optional() }),
+  limits.extend({ action: z.literal('resume') }),
+  z.strictObject({
+    action: z.literal('evolve'),
+    /** How many more it may take. */
+    generations: z.int().min(1).max(MOST_GENERATIONS).default(1),
+  }),
+  z.strictObject({ action: z.literal('rewind') }),
+]);
+export type RunCommand = z.infer<typeof runCommand>;
+
+/** `evolve` and `rewind` act on the run that is named, and the rest on its lineage's latest. */
+export const CommandRun = question('orchestrator.command', oneRun.extend({ command: runCommand }), runReport);
+
+export const generation = runReport.pick({
+  run_id: true,
+  outcome: true,
+  reason: true,
+  seed_id: true,
+  branch: true,
+  commit: true,
+  tree: true,
+  lineage: true,
+});
+export type Generation = z.infer<typeof generation>;
+
+export const GetLineage = question('orchestrator.lineage', oneRun, z.object({ generations: z.array(generation) }));
 
 export const runFilter = z.object({
   state: runSummary.shape.state.optional(),

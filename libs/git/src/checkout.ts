@@ -136,9 +136,8 @@ export class Checkout {
   }
 
   /** Imports a result and names it. HEAD, the index, the files and other branches stay as they are. */
-  async receive(pack: Readable, branch: string, commit: string): Promise<void> {
+  async receive(pack: Readable, branch: string, commit: string, replaces: string[] = []): Promise<void> {
     formatOf(commit);
-    const ref = `refs/heads/${branch}`;
     try {
       await this.git.run(['unpack-objects', '-q'], { input: pack });
       await this.git.run(['rev-list', '--quiet', '--objects', commit, '--not', '--all']);
@@ -149,19 +148,30 @@ export class Checkout {
         `The result cannot be imported: it is damaged, or its base is not in ${this.root} (${error.detail}).`,
       );
     }
-    if ((await this.find(ref)) === commit) return;
-    if ((await this.git.line(['symbolic-ref', '-q', 'HEAD'], { accept: [1] })) === ref) {
+    await this.point(branch, commit, replaces);
+  }
+
+  /** A branch moves only forwards, or away from one of `replaces`, so no commit of the user's is lost. */
+  async point(branch: string, commit: string | null, replaces: string[]): Promise<void> {
+    const ref = `refs/heads/${branch}`;
+    const tip = await this.find(ref);
+    if ((tip ?? null) === commit) return;
+    const isBehind = async (old: string): Promise<boolean> => commit !== null && (await this.git.line(['merge-base', old, commit], { accept: [1] })) === old;
+    const from = tip && (replaces.includes(tip) || (await isBehind(tip))) ? tip : '';
+    const checkedOut = await this.git.line(['worktree', 'list', '--porcelain']);
+    if (checkedOut.split('\n').includes(`branch ${ref}`)) {
       throw new Refusal('conflict', `The branch ${branch} is checked out, so it was left alone.`);
     }
     try {
-      // The empty old value makes git refuse a branch that exists.
-      await this.git.run(['update-ref', '-m', 'proofloop: result', ref, commit, '']);
+      // With an empty old value, git refuses a branch that exists.
+      const target = commit ?? '0'.repeat(emptyTree(this.format).length);
+      await this.git.run(['update-ref', '-m', 'proofloop: result', ref, target, from]);
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       const now = await this.find(ref);
       if (now === commit) return;
       throw now
-        ? new Refusal('conflict', `The branch ${branch} already exists. The result is ${commit}.`)
+        ? new Refusal('conflict', `The branch ${branch} already exists. The result is ${commit ?? 'no commit'}.`)
         : new Refusal('invalid', `The branch ${branch} cannot be made (${error.detail}).`);
     }
   }

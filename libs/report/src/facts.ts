@@ -48,15 +48,16 @@ export function statusLabel({ status, basis }: CriterionReport): string {
 }
 
 /** How it got there: what it shared, the attempts that did not hold, and any dispute. */
-export function storyOf({ shared_with, history, dispute }: CriterionReport): string[] {
+export function storyOf({ shared_with, history, dispute, steps }: CriterionReport): string[] {
   return [
     ...(shared_with.length > 0 ? [`Shared proof with ${shared_with.join(', ')}.`] : []),
     ...history
-      .filter(({ result }) => !['passed', 'running', 'interrupted'].includes(result))
+      .filter(({ result }) => !['passed', 'running', 'interrupted', 'step'].includes(result))
       .map(
         ({ attempt, result, reason = '', patch, log, transcript }) =>
           `Attempt ${attempt}, ${result}: ${reason}${artifact('patch', patch)}${artifact('log', log)}${artifact('transcript', transcript)}`,
       ),
+    ...(steps ? [`Split as too big: ${steps.map((step, i) => `(${i + 1}) ${step}`).join(' ')}`] : []),
     ...(dispute ? ['Was its written check wrong?', ...ballotLines(dispute)] : []),
   ];
 }
@@ -92,19 +93,55 @@ function testLines({ audit }: RunReport): string[] {
   ];
 }
 
+export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[] {
+  const { generation, parent_run, next_run, approach, questions, change, stopped, discarded } = lineage;
+  const fate = change?.adopted ? 'adopted' : `not adopted${change?.refusal ? `: ${change.refusal}` : ''}`;
+  const stable = change?.ontology_stable ? ' (stable, which is not success)' : '';
+  return [
+    ...(parent_run ? [`Generation ${generation}, after ${parent_run}.`] : []),
+    ...(approach ? [`It took the ${approach.name}'s approach, against ${approach.against}.`] : []),
+    ...questions.map((question) => `Wonder asked: ${question}`),
+    ...(change ? [`A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fate}`] : []),
+    ...(change?.summary ?? []),
+    ...(change?.ballot ? ballotLines(change.ballot) : []),
+    ...(stopped ? [`Evolution stopped. ${stopped}`] : []),
+    ...(next_run ? [`It evolved into ${next_run}.`] : []),
+    ...(discarded ? ['A rewind discarded it.'] : []),
+  ];
+}
+
+function spendLines({ spend }: RunReport): string[] {
+  if (!spend?.calls) return [];
+  const { calls, input_tokens, output_tokens, cost_usd, unpriced_calls } = spend;
+  const unpriced = unpriced_calls > 0 ? `, leaving out ${plural(unpriced_calls, 'call')} with no price` : '';
+  const cost = unpriced_calls === calls ? 'with no price known' : `$${cost_usd.toFixed(4)}${unpriced}`;
+  return [`${plural(calls, 'call')}, ${input_tokens} tokens in, ${output_tokens} out, ${cost}`];
+}
+
+function needLines({ needs, run_id, seed_id }: RunReport): string[] {
+  const advice = {
+    approval: [`proofloop approve ${run_id}`, `proofloop refuse ${run_id}`, `proofloop seed show ${seed_id ?? ''}`],
+    answer: [`proofloop answer ${run_id} "your answer"`],
+    resume: [`proofloop resume ${run_id}, with --budget-usd, --budget-tokens or --deadline`],
+  };
+  return needs ? advice[needs] : [];
+}
+
 /** What concerns the run as a whole. Sections with nothing to say are left out. */
 export function sectionsOf(report: RunReport): Section[] {
-  const { audit, error, warnings, usage } = report;
+  const { audit, error, warnings } = report;
   const mechanical = (audit?.mechanical ?? []).map(
     ({ name, result, detail, log }) => `${name}: ${result}. ${detail}${artifact('log', log)}`,
   );
-  const spent = `${plural(usage.calls, 'call')}, ${usage.input_tokens} tokens in, ${usage.output_tokens} out`;
   return [
     { title: 'Mechanical stage', lines: mechanical },
     { title: 'Tests and their configuration', lines: testLines(report) },
     { title: 'Guards', lines: audit?.guards ?? [] },
     { title: 'Review', lines: reviewLines(report) },
-    { title: "Workers' model use", lines: usage.calls > 0 ? [spent] : [] },
+    { title: 'Assumptions', lines: report.assumptions },
+{ title: 'Evolution', lines: evolutionLines(report) },
+{ title: 'Spend', lines: spendLines(report) },
+{ title: 'What it needs', lines: needLines(report) },
     {
       title: 'Error',
       lines: error?.log ? [`Its whole output is kept.${artifact('log', error.log)}`] : [],

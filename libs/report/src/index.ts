@@ -4,3 +4,4 @@ export * from './markdown';
 export * from './progress';
 export * from './text';
 export * from './wrap';
+export { evolutionLines } from './facts';

@@ -7,6 +7,9 @@ const MOST_RUNNING_NAMED = 3;
 const STATE_COLUMNS = 'checking 59s'.length;
 
 const STAGES: Record<RunReport['stage'], string> = {
+  interview: 'interviewing, and writing the Seed',
+  reflect: 'reflecting on the generation before',
+  order: 'working out the order',
   prepare: 'running setup and the checks on the base',
   author: 'writing the missing checks',
   work: 'working',
@@ -24,6 +27,7 @@ const PHASES: Record<TaskPhase, { group: Group; mark: string; label: string }> =
   checking: { group: 'running', mark: '▶', label: 'checking' },
   queued: { group: 'running', mark: '▶', label: 'merging' },
   merging: { group: 'running', mark: '▶', label: 'merging' },
+  splitting: { group: 'running', mark: '▶', label: 'splitting' },
   disputing: { group: 'running', mark: '▶', label: 'disputed' },
   landed: { group: 'landed', mark: '✔', label: 'landed' },
   spent: { group: 'failed', mark: '✘', label: 'failing' },
@@ -38,6 +42,10 @@ export function age(since: string, now: number): string {
   return minutes < 60
     ? `${minutes}m${seconds % 60}s`
     : `${Math.floor(minutes / 60)}h${minutes % 60}m`;
+}
+
+function stageOf({ stage, paused_until }: RunReport): string {
+  return paused_until ? `paused for the provider's quota until ${paused_until}` : STAGES[stage];
 }
 
 function grouped({ criteria }: RunReport): Map<Group, CriterionReport[]> {
@@ -61,9 +69,9 @@ export function summaryLine(report: RunReport, now: number): string {
   const more = running.length - named.length;
   const parts = [
     plural(report.criteria.length, 'criterion', 'criteria'),
-    named.length > 0
+    named.length > 0 && !report.paused_until
       ? `running ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`
-      : STAGES[report.stage],
+      : stageOf(report),
     counts(report, ['landed', 'waiting', 'blocked', 'failed']).join(', '),
   ];
   return `[${age(report.started_at, now)}] ${parts.filter(Boolean).join('; ')}`;
@@ -95,6 +103,6 @@ export function boardLines(report: RunReport, now: number, rows: number): string
     [`${PHASES[phase].mark} ${ids[i] ?? ''}`, states[i], oneLine(description)].join('  '),
   );
   // A narrow terminal cuts the end off, so what changes comes first.
-  const doing = report.stage === 'work' ? counts(report, order).join(', ') : STAGES[report.stage];
+  const doing = report.stage === 'work' ? counts(report, order).join(', ') : stageOf(report);
   return [`${age(report.started_at, now)}  ${doing}  ${report.run_id}`, ...lines];
 }

@@ -74,6 +74,8 @@ export function semanticRefusal(found: Assessment): string | undefined {
 
 export interface Circumstances {
   requested: boolean;
+  /** The lateral approach that this generation took, if any. */
+  approach?: string;
   /** The criteria that no sealed check proves. */
   unproved: string[];
   behaviourChanged: boolean;
@@ -82,9 +84,7 @@ export interface Circumstances {
 }
 
 /** Why consensus is called. `decisive` says that the checks alone could not have passed the run. */
-export function consensusTriggers({
-  requested,
-  unproved,
+export function consensusTriggers({ requested, approach, unproved,
   behaviourChanged,
   drift,
   uncertainty,
@@ -96,6 +96,7 @@ export function consensusTriggers({
   ].filter((trigger) => trigger !== false);
   const others = [
     uncertainty > MAX_UNCERTAINTY && `uncertainty of ${uncertainty}, above ${MAX_UNCERTAINTY}`,
+    approach !== undefined && `the ${approach}'s approach`,
     requested && 'a request',
   ].filter((trigger) => trigger !== false);
   return { triggers: [...decisive, ...others], decisive: decisive.length > 0 };

@@ -5,15 +5,15 @@ import type { Task } from './state';
 const SLUG_LETTERS = 40;
 const SUBJECT_LENGTH = 72;
 
-/** Letters of any script are kept, and the run's id tells apart runs with one goal. */
-export function branchName({ goal, run_id }: Pick<RunSpec, 'goal' | 'run_id'>): string {
+/** Letters of any script are kept, and the lineage's id tells apart runs with one goal. */
+export function branchName({ goal, lineage_id }: Pick<RunSpec, 'goal' | 'lineage_id'>): string {
   const words =
     goal
       .normalize('NFC')
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const slug = Array.from(words.join('-')).slice(0, SLUG_LETTERS).join('').replace(/-$/, '');
-  return `proofloop/${slug || 'run'}-${run_id.slice(-8)}`;
+  return `proofloop/${slug || 'run'}-${lineage_id.slice(-8)}`;
 }
 
 export function commitMessage(spec: RunSpec, task: Task): string {

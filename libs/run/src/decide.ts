@@ -1,75 +1,68 @@
-import type { Fault, JobDone, JobKind, RunSpec } from '#contracts';
+import type { Fault, JobDone, JobKind, RunCommand, RunSpec } from '#contracts';
 import { branchName } from './branch';
+import { cancel, obey } from './commands';
 import type { Fact, RunEvent } from './events';
 import { evolve } from './evolve';
+import { autoEvolve } from './lineage';
 import { conclusionOf, objections } from './outcome';
-import { afterFinal, afterReview, lastChances } from './reopen';
+import { lastChances } from './reopen';
+import { factsOf } from './results';
 import { isActive, startableTasks } from './schedule';
 import { type RunState, taskOf } from './state';
 
-export type Input = { at: string } & (
+export type Input =
   | { type: 'start'; spec: RunSpec }
   | { type: 'job-done'; job: JobDone }
   | { type: 'job-lost'; kind: JobKind; fault: Fault }
-  | { type: 'cancel' }
-);
+  | { type: 'job-paused'; until: string; reason: string }
+  | { type: 'deadline' }
+  | { type: 'command'; command: RunCommand }
+  | { type: 'discard' };
 
-/** Records what a worker reports. */
-function factsOf(state: RunState, { kind, input, output }: JobDone): Fact[] {
-  switch (kind) {
-    case 'interview':
+function reactTo(state: RunState | undefined, input: Input, at: string): Fact[] {
+  if (!state) return input.type === 'start' ? [{ type: 'run-started', data: input.spec }] : [];
+  if (input.type === 'command') return obey(state, input.command, at);
+  if (input.type === 'discard') return state.discarded ? [] : [...cancel(state), { type: 'generation-discarded', data: {} }];
+  if (state.end) return [];
+  const faulted = (fault: Fault): Fact[] => (state.fault ? [] : [{ type: 'run-faulted', data: fault }]);
+  const hasPassed = (time?: string): boolean => time !== undefined && Date.parse(time) <= Date.parse(at);
+  switch (input.type) {
+    case 'start':
       return [];
-    case 'prepare':
-      return [{ type: 'base-examined', data: output }];
-    case 'author':
-      return [{ type: 'checks-written', data: output }];
-    case 'attempt': {
-      const about = { task: input.task, trace: output.trace };
-      if (output.result === 'candidate') {
-        return [{ type: 'candidate-submitted', data: { ...about, tree: output.tree } }];
-      }
-      const { reason } = output;
-      return output.result === 'blocked'
-        ? [{ type: 'attempt-blocked', data: { ...about, reason } }]
-        : [{ type: 'attempt-failed', data: { ...about, reason, class: output.class } }];
+    case 'job-done': {
+      const unpaused: Fact[] = hasPassed(state.pausedUntil) ? [{ type: 'pause-ended', data: {} }] : [];
+      return [...unpaused, ...factsOf(state, input.job)];
     }
-    case 'check': {
-      const failed = output.findings.some((finding) => finding.grade === 'failed');
-      const data = { task: input.task, ...output };
-      return [{ type: failed ? 'candidate-failed' : 'candidate-passed', data }];
-    }
-    case 'merge':
-      return 'tree' in output
-        ? [{ type: 'task-landed', data: { task: input.task, tree: output.tree } }]
-        : [{ type: 'merge-conflicted', data: { task: input.task, paths: output.conflicts } }];
-    case 'dispute':
-      return [{ type: 'dispute-settled', data: { task: input.task, ...output } }];
-    case 'final':
-      return [{ type: 'final-examined', data: output }, ...afterFinal(state, output)];
-    case 'review':
-      return [{ type: 'review-finished', data: output }, ...afterReview(state, output)];
-    case 'deliver':
-      return [{ type: 'branch-delivered', data: output }];
+    case 'job-lost':
+      return input.kind === 'deliver' ? [{ type: 'delivery-lost', data: {} }, ...faulted(input.fault)] : faulted(input.fault);
+    case 'job-paused':
+      return [{ type: 'run-paused', data: { until: input.until, reason: input.reason } }];
+    case 'deadline':
+      // A run that is only making its branch has finished in time.
+      return hasPassed(state.spec.deadline) && !state.delivering
+        ? faulted({ cause: 'budget', message: `Its deadline, ${state.spec.deadline ?? ''}, has passed.` })
+        : [];
   }
 }
 
-function reactTo(state: RunState | undefined, input: Input): Fact[] {
-  if (input.type === 'start') return state ? [] : [{ type: 'run-started', data: input.spec }];
-  if (!state || state.end) return [];
-  if (input.type === 'cancel') {
-    return [{ type: 'run-ended', data: { outcome: 'cancelled', reason: 'It was cancelled.' } }];
-  }
-  // After a fault, only the delivery of what had landed is still of interest.
-  const kind = input.type === 'job-done' ? input.job.kind : input.kind;
-  if (state.fault && kind !== 'deliver') return [];
-  return input.type === 'job-done'
-    ? factsOf(state, input.job)
-    : [{ type: 'run-faulted', data: input.fault }];
+function specify({ settled, spec }: RunState): Fact[] | undefined {
+  if (settled) return undefined;
+  return [{ type: spec.interview ? 'interview-started' : 'reflection-started', data: {} }];
 }
 
-function writeMissingChecks({ spec, prepared, written }: RunState): Fact[] | undefined {
-  if (written || !spec.policy.review || spec.mode === 'dry-run' || spec.mode === 'verify') return;
-  const criteria = prepared?.baselines.filter((b) => b.lacks_proof).map((b) => b.criterion) ?? [];
+/** Every check runs on the base before any agent is paid. */
+function prepare(state: RunState): Fact[] | undefined {
+  const { spec, prepared, written, tasks } = state;
+  if (!prepared) return [{ type: 'base-requested', data: {} }];
+  if (!spec.policy.review || spec.mode === 'dry-run' || spec.mode === 'verify') return undefined;
+  const isUnordered =
+    spec.criteria.every(({ depends_on }) => depends_on.length === 0) && tasks.filter(({ phase }) => phase === 'waiting').length > 1;
+  if (spec.mode === 'run' && !state.order && isUnordered && tasks.every(({ history }) => history.length === 0)) {
+    return [{ type: 'order-requested', data: {} }];
+  }
+  if (state.authored) return undefined;
+  const tried = new Set(written.map(({ criterion }) => criterion));
+  const criteria = prepared.baselines.flatMap(({ criterion, lacks_proof }) => (lacks_proof && !tried.has(criterion) ? criterion : []));
   return criteria.length > 0 ? [{ type: 'checks-requested', data: { criteria } }] : undefined;
 }
 
@@ -88,9 +81,9 @@ function work(state: RunState): Fact[] | undefined {
   if (state.spec.mode !== 'run') return undefined;
   const merging = mergeNext(state);
   if (merging.length > 0) return merging;
-  const starting = startableTasks(state).map(({ id, history }): Fact => ({
+  const starting = startableTasks(state).map(({ id, history, split }): Fact => ({
     type: 'attempt-started',
-    data: { task: id, attempt: history.length + 1, from: state.head },
+    data: { task: id, attempt: history.length + 1, from: split?.tree ?? state.head },
   }));
   if (starting.length > 0 || state.tasks.some(isActive)) return starting;
   const chances = lastChances(state);
@@ -103,39 +96,38 @@ function evaluate(state: RunState): Fact[] | undefined {
   if (spec.mode === 'dry-run' || spec.mode === 'prove') return undefined;
   if (!state.final) return [{ type: 'final-started', data: { tree: head } }];
   const isReviewable =
-    head !== spec.base.tree &&
-    state.tasks.every((task) => task.phase === 'landed') &&
-    objections(state).length === 0;
-  if (spec.policy.review && isReviewable && !state.review) {
-    return [{ type: 'review-started', data: {} }];
-  }
-  return undefined;
+    head !== spec.base.tree && state.tasks.every((task) => task.phase === 'landed') && objections(state).length === 0;
+  return spec.policy.review && isReviewable && !state.review ? [{ type: 'review-started', data: {} }] : undefined;
 }
 
-function finish(state: RunState): Fact[] {
-  if (state.landings.length > 0 && state.branch === undefined) {
-    return [{ type: 'delivery-started', data: { branch: branchName(state.spec) } }];
+function finish(state: RunState, at: string): Fact[] {
+  const { landings, delivery, delivering, head, spec } = state;
+  if (landings.length > 0 && delivery?.tree !== head && delivering !== 'lost') {
+    return [{ type: 'delivery-started', data: { branch: delivery?.branch ?? branchName(spec) } }];
   }
-  return [{ type: 'run-ended', data: conclusionOf(state) }];
+  const conclusion = conclusionOf(state);
+  const evolution = conclusion.outcome === 'rejected' ? autoEvolve(state, at) : [];
+  return [...evolution, { type: 'run-ended', data: conclusion }];
 }
 
 /** A run from top to bottom. A stage returns nothing when it is over, and no facts while it waits. */
-function nextStep(state: RunState): Fact[] {
-  if (state.end || state.pending) return [];
-  if (state.fault) return finish(state);
-  return writeMissingChecks(state) ?? work(state) ?? evaluate(state) ?? finish(state);
+function nextStep(state: RunState, at: string): Fact[] {
+  if (state.end || typeof state.delivering === 'object') return [];
+  if (state.fault || state.awaited || state.evolutionStopped) return finish(state, at);
+  if (state.pending) return [];
+  return specify(state) ?? prepare(state) ?? work(state) ?? evaluate(state) ?? finish(state, at);
 }
 
-/** Everything that follows from one input, up to the point where the run must wait for a worker. */
-export function decide(state: RunState | undefined, input: Input): RunEvent[] {
+/** Everything that follows from one input, up to the point where the run must wait. */
+export function decide(state: RunState | undefined, input: Input, at: string): RunEvent[] {
   const events: RunEvent[] = [];
   let current = state;
-  let facts = reactTo(state, input);
+  let facts = reactTo(state, input, at);
   while (facts.length > 0) {
-    const batch = facts.map((fact) => ({ ...fact, at: input.at }));
+    const batch = facts.map((fact) => ({ ...fact, at }));
     events.push(...batch);
     current = batch.reduce(evolve, current);
-    facts = current ? nextStep(current) : [];
+    facts = current ? nextStep(current, at) : [];
   }
   return events;
 }

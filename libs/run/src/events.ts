@@ -1,4 +1,5 @@
-import type { AttemptTrace, Fault, Finding, JobOutput, Outcome, RunSpec } from '#contracts';
+import type { Approach, AttemptTrace, Fault, Finding, JobOutput, Outcome, PersonsNote, RunSpec, SeedPlan } from '#contracts';
+import type { Awaited } from './state';
 
 /** Raised when the meaning of a stored event changes, together with code that reads the old one. */
 export const EVENT_SCHEMA_VERSION = 1;
@@ -7,12 +8,26 @@ type Empty = Record<string, never>;
 
 interface EventData {
   'run-started': RunSpec;
+  'interview-started': { answer?: { round: number; text: string } };
+  'reflection-started': Empty;
+  'reflection-finished': JobOutput<'reflect'>;
+  /** The run's Seed, from here on. Without a plan, it is the one that it began with. */
+  'seed-settled': { plan?: SeedPlan; assumptions?: string[] };
+  'person-awaited': Awaited;
+  'person-approved': Empty;
+  'person-refused': { reason?: string };
+  'note-added': PersonsNote;
+  'base-requested': Empty;
   'base-examined': JobOutput<'prepare'>;
+  'order-requested': Empty;
+  'order-inferred': JobOutput<'order'>;
   'checks-requested': { criteria: string[] };
   'checks-written': JobOutput<'author'>;
   'attempt-started': { task: string; attempt: number; from: string };
   'attempt-failed': { task: string; class: string; reason: string; trace: AttemptTrace };
   'attempt-blocked': { task: string; reason: string; trace: AttemptTrace };
+  /** A part of a split task, which is checked only with the rest. */
+  'step-finished': { task: string; tree: string; trace: AttemptTrace };
   'candidate-submitted': { task: string; tree: string; trace: AttemptTrace };
   'candidate-passed': { task: string; findings: Finding[] };
   'candidate-failed': { task: string; findings: Finding[] };
@@ -20,6 +35,9 @@ interface EventData {
   'merge-conflicted': { task: string; paths: string[] };
   'task-landed': { task: string; tree: string };
   'free-retry-granted': { task: string };
+  'split-requested': { task: string };
+  'split-decided': { task: string } & JobOutput<'split'>;
+  'task-answered': { task: string };
   'dispute-opened': { task: string };
   'dispute-settled': { task: string } & JobOutput<'dispute'>;
   'task-failed': { task: string };
@@ -35,7 +53,17 @@ interface EventData {
   'review-finished': JobOutput<'review'>;
   'delivery-started': { branch: string };
   'branch-delivered': JobOutput<'deliver'>;
+  'delivery-lost': Empty;
+  'run-paused': { until: string; reason: string };
+  'pause-ended': Empty;
+  /** Its outstanding jobs are put aside, and `run-resumed` takes them up again. */
   'run-faulted': Fault;
+  'run-resumed': { deadline?: string };
+  'evolution-stopped': { reason: string };
+  'successor-started': { run_id: string; generations: number; approach?: Approach };
+  /** After a rewind: the first is for the run rewound to, and the second for each one after it. */
+  'successor-dropped': Empty;
+  'generation-discarded': Empty;
   'run-ended': { outcome: Outcome; reason: string };
 }
 

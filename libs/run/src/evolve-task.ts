@@ -7,8 +7,13 @@ function recorded(task: Task, change: Partial<AttemptRecord>): Task {
   return last ? { ...task, history: task.history.with(-1, { ...last, ...change }) } : task;
 }
 
-function traced(task: Task, { transcript, patch }: AttemptTrace): Task {
-  return recorded(task, { transcript, patch });
+function traced(task: Task, { transcript, patch, model, usage }: AttemptTrace): Task {
+  return recorded(task, { transcript, patch, model, usage });
+}
+
+/** The next attempt at a split task begins with its first step again. */
+function rewound(task: Task): Task {
+  return { ...task, split: task.split && { steps: task.split.steps, next: 0 } };
 }
 
 /** Uses up a retry. */
@@ -29,23 +34,29 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
         phase: 'working',
         history: [...task.history, { attempt: data.attempt, result: 'running' }],
         startedAt: at,
-        from: data.from,
         candidate: undefined,
-        landingsSeen: state.landings.length,
+        // A later step builds on the earlier ones, and is merged from where the first began.
+        ...(task.split?.tree === undefined && { from: data.from, landingsSeen: state.landings.length }),
+      };
+    case 'step-finished':
+      return {
+        ...recorded(traced(task, data.trace), { result: 'step' }),
+        phase: 'waiting',
+        split: task.split && { ...task.split, next: task.split.next + 1, tree: data.tree },
       };
     case 'attempt-failed': {
-      const failed = recorded(traced(task, data.trace), { result: 'failed', reason: data.reason });
+      const failed = recorded(traced(rewound(task), data.trace), { result: 'failed', reason: data.reason });
       // What the checks said of an earlier attempt is still the best guide for the next one.
       return setBack(state, failed, data.reason, task.setback?.hint);
     }
     case 'attempt-blocked':
       return {
-        ...recorded(traced(task, data.trace), { result: 'blocked', reason: data.reason }),
+        ...recorded(traced(rewound(task), data.trace), { result: 'blocked', reason: data.reason }),
         phase: 'blocked',
         setback: { reason: data.reason },
       };
     case 'candidate-submitted':
-      return { ...traced(task, data.trace), phase: 'checking', candidate: data.tree };
+      return { ...traced(rewound(task), data.trace), phase: 'checking', candidate: data.tree };
     case 'candidate-passed':
       return { ...recorded(task, { result: 'passed' }), phase: 'queued' };
     case 'candidate-failed': {
@@ -77,6 +88,16 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
       };
     case 'free-retry-granted':
       return { ...task, phase: 'waiting', freeRetryUsed: true };
+    case 'split-requested':
+      return { ...task, phase: 'splitting' };
+    case 'split-decided':
+      return { ...task, phase: data.steps.length > 0 ? 'waiting' : 'spent', split: { steps: data.steps, next: 0 } };
+    case 'task-answered':
+      return {
+        ...task,
+        phase: 'waiting',
+        setback: { reason: `It stopped to ask, and a person has answered. It had said: ${task.setback?.reason ?? ''}` },
+      };
     case 'dispute-opened':
       return { ...task, phase: 'disputing', disputed: true };
     case 'dispute-settled':

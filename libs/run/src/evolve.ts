@@ -1,69 +1,96 @@
 import { unique } from '#common';
-import type { AttemptTrace, RunSpec } from '#contracts';
+import type { JobOutput, RunSpec } from '#contracts';
+import { commitMessage } from './branch';
 import type { RunEvent, TaskEvent } from './events';
 import { evolveTask } from './evolve-task';
-import { planTasks } from './plan';
-import type { RunState } from './state';
+import { tasksOf } from './plan';
+import { isFor, type RunState, taskOf } from './state';
 
 function initialState(spec: RunSpec, at: string): RunState {
+  const { ancestry } = spec;
   return {
     spec,
     startedAt: at,
-    pending: 'prepare',
+    settled: !spec.interview && !ancestry,
+    assumptions: ancestry?.assumptions ?? [],
+    notes: ancestry?.notes.map((note) => ({ ...note, read: true })) ?? [],
+    written: [],
+    authored: false,
     rulings: [],
-    tasks: planTasks(spec.criteria).map((task) =>
-      spec.head ? { ...task, phase: 'landed' } : task,
-    ),
-    head: (spec.head ?? spec.base).tree,
-    landings: [],
+    tasks: [],
+    head: (ancestry?.landings.at(-1) ?? spec.head ?? spec.base).tree,
+    landings: ancestry?.landings ?? [],
     mergeQueue: [],
-    workerVendors: [],
-    usage: { calls: 0, input_tokens: 0, output_tokens: 0 },
+    delivery: ancestry?.delivery,
+    workerVendors: ancestry?.worker_vendors ?? [],
+    discarded: false,
   };
 }
 
-function metered(state: RunState, { usage, vendor }: AttemptTrace): Partial<RunState> {
-  return {
-    workerVendors: vendor ? unique([...state.workerVendors, vendor]) : state.workerVendors,
-    usage: {
-      calls: state.usage.calls + (usage?.calls ?? 0),
-      input_tokens: state.usage.input_tokens + (usage?.input_tokens ?? 0),
-      output_tokens: state.usage.output_tokens + (usage?.output_tokens ?? 0),
-    },
-  };
+function ordered({ spec }: RunState, order: JobOutput<'order'>): Partial<RunState> {
+  if ('problem' in order) return { order: 'seed' };
+  const inferred = new Map(order.dependencies.map(({ criterion, on }) => [criterion, on]));
+  const criteria = spec.criteria.map((each) => ({ ...each, depends_on: inferred.get(each.id) ?? [] }));
+  return { order: 'inferred', spec: { ...spec, criteria } };
 }
 
 /** What an event changes in the run, apart from its task. */
 function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunState> {
+  const { spec } = state;
   switch (type) {
+    case 'interview-started':
+      return { pending: 'interview', awaited: undefined };
+    case 'reflection-started':
+      return { pending: 'reflect' };
+    case 'reflection-finished':
+      return { pending: undefined, reflection: data };
+    case 'seed-settled': {
+      const warnings = unique([...spec.warnings, ...(data.plan?.warnings ?? [])]);
+      const assumptions = data.assumptions ?? state.assumptions;
+      return { pending: undefined, settled: true, assumptions, spec: { ...spec, ...data.plan, warnings } };
+    }
+    case 'person-awaited':
+      return { pending: undefined, awaited: data };
+    case 'person-approved':
+    case 'person-refused':
+      return { awaited: undefined };
+    case 'note-added':
+      return { notes: [...state.notes, { ...data, read: false }] };
+    case 'base-requested':
+      return { pending: 'prepare' };
     case 'base-examined':
-      return { pending: undefined, prepared: data };
+      return { pending: undefined, prepared: data, written: data.inherited };
+    case 'order-requested':
+      return { pending: 'order' };
+    case 'order-inferred':
+      return { pending: undefined, ...ordered(state, data) };
     case 'checks-requested':
       return { pending: 'author' };
     case 'checks-written':
-      return { pending: undefined, written: data.written };
-    case 'attempt-started':
-      return { final: undefined, review: undefined };
+      return { pending: undefined, authored: true, written: [...state.written, ...data.written] };
+    case 'attempt-started': {
+      const task = taskOf(state, data.task);
+      const notes = state.notes.map((note) => ({ ...note, read: note.read || isFor(note, task) }));
+      return { final: undefined, review: undefined, notes };
+    }
     case 'attempt-failed':
     case 'attempt-blocked':
+    case 'step-finished':
     case 'candidate-submitted':
-      return metered(state, data.trace);
+      return { workerVendors: unique([state.workerVendors, data.trace.vendor ?? []].flat()) };
     case 'candidate-passed':
       return { mergeQueue: [...state.mergeQueue, data.task] };
     case 'merge-conflicted':
       return { mergeQueue: state.mergeQueue.slice(1) };
-    case 'task-landed':
-      return {
-        mergeQueue: state.mergeQueue.slice(1),
-        head: data.tree,
-        landings: data.tree === state.head ? state.landings : [...state.landings, data],
-      };
+    case 'task-landed': {
+      const landing = { ...data, message: commitMessage(spec, taskOf(state, data.task)) };
+      const landings = data.tree === state.head ? state.landings : [...state.landings, landing];
+      return { mergeQueue: state.mergeQueue.slice(1), head: data.tree, landings };
+    }
     case 'dispute-settled':
       return {
         rulings: [...state.rulings, ...data.rulings],
-        written: state.written?.map(
-          (old) => data.rewritten.find((check) => check.criterion === old.criterion) ?? old,
-        ),
+        written: state.written.map((old) => data.rewritten.find((check) => check.criterion === old.criterion) ?? old),
       };
     case 'final-started':
       return { pending: 'final' };
@@ -74,13 +101,34 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     case 'review-finished':
       return { pending: undefined, review: data };
     case 'delivery-started':
-      return { pending: 'deliver', branch: data.branch };
-    case 'branch-delivered':
-      return { pending: undefined, delivery: data };
+      return { delivering: data };
+    case 'branch-delivered': {
+      const branch = typeof state.delivering === 'object' ? state.delivering.branch : '';
+      return { delivering: undefined, delivery: { ...data, branch, tree: state.head } };
+    }
+    case 'delivery-lost':
+      return { delivering: 'lost' };
+    case 'run-paused':
+      return { pausedUntil: data.until };
+    case 'pause-ended':
+      return { pausedUntil: undefined };
     case 'run-faulted':
-      return { pending: undefined, fault: state.fault ?? data };
+      return { fault: data };
+    case 'run-resumed': {
+      const delivering = state.delivering === 'lost' ? undefined : state.delivering;
+      const deadline = data.deadline ?? spec.deadline;
+      return { end: undefined, fault: undefined, pausedUntil: undefined, delivering, spec: { ...spec, deadline } };
+    }
+    case 'evolution-stopped':
+      return { evolutionStopped: data.reason };
+    case 'successor-started':
+      return { successor: data.run_id, evolutionStopped: undefined };
+    case 'successor-dropped':
+      return { successor: undefined };
+    case 'generation-discarded':
+      return { discarded: true };
     case 'run-ended':
-      return { pending: undefined, end: { ...data, at } };
+      return { end: { ...data, at } };
     default:
       return {};
   }
@@ -90,13 +138,15 @@ function isTaskEvent(event: RunEvent): event is TaskEvent {
   return 'task' in event.data;
 }
 
-export function evolve(state: RunState | undefined, event: RunEvent): RunState {
-  if (event.type === 'run-started') return initialState(event.data, event.at);
+/** These change the criteria, and all come before the first attempt. */
+const REPLANNING: RunEvent['type'][] = ['run-started', 'seed-settled', 'order-inferred'];
+
+export function evolve(before: RunState | undefined, event: RunEvent): RunState {
+  const state = event.type === 'run-started' ? initialState(event.data, event.at) : before;
   if (!state) throw new Error(`A run cannot begin with ${event.type}.`);
-  const tasks = isTaskEvent(event)
-    ? state.tasks.map((task) =>
-        task.id === event.data.task ? evolveTask(state, task, event) : task,
-      )
-    : state.tasks;
-  return { ...state, ...changes(state, event), tasks };
+  const next = { ...state, ...changes(state, event) };
+  if (REPLANNING.includes(event.type)) return { ...next, tasks: tasksOf(next) };
+  if (!isTaskEvent(event)) return next;
+  const tasks = state.tasks.map((task) => (task.id === event.data.task ? evolveTask(state, task, event) : task));
+  return { ...next, tasks };
 }

@@ -2,5 +2,6 @@ export * from './decide';
 export * from './events';
 export * from './evolve';
 export * from './jobs';
+export { successorSpec } from './lineage';
 export * from './report';
 export type { RunState } from './state';

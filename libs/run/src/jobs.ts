@@ -1,16 +1,16 @@
 import type { Job, RunContext } from '#contracts';
-import { commitMessage } from './branch';
 import type { RunEvent } from './events';
-import { hasRetryLeft, type RunState, type Task, taskOf, writtenChecks } from './state';
+import { adoptedRevision, hasRetryLeft, isFor, type RunState, stepsDue, type Task, taskOf, writtenChecks } from './state';
 
 function contextOf({ spec }: RunState): RunContext {
-  const { tenant, run_id, seed_id, repository, base, agent, policy } = spec;
-  return { tenant, run_id, seed_id, repository, base, agent, policy };
+  const { tenant, run_id, lineage_id, seed_id = '', repository, base, agent, policy } = spec;
+  return { tenant, run_id, lineage_id, seed_id, repository, base, agent, policy };
 }
 
 /** The work that an event asks for. `state` is the run just after that event. */
-export function jobFor(state: RunState, { type, data, at }: RunEvent): Job | undefined {
+export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefined {
   const { spec, head, landings, workerVendors: worker_vendors } = state;
+  const { ancestry } = spec;
   const run = contextOf(state);
   const briefed = { run, brief: state.prepared?.brief ?? '' };
   const on = ({ id, criteria }: Task): typeof briefed & { task: string; criteria: string[] } => ({
@@ -19,8 +19,26 @@ export function jobFor(state: RunState, { type, data, at }: RunEvent): Job | und
     criteria,
   });
   switch (type) {
-    case 'run-started':
-      return { kind: 'prepare', input: { run } };
+    case 'interview-started': {
+      const { id = '', goal = '' } = spec.interview ?? {};
+      const { repository, base, policy } = spec;
+      const input = { sponsor: run, interview_id: id, goal, repository, tree: base.tree };
+      return { kind: 'interview', input: { ...input, max_rounds: policy.max_rounds, ...data } };
+    }
+    case 'reflection-started':
+      return ancestry && { kind: 'reflect', input: { run, ancestry } };
+    case 'base-requested': {
+      // A check that was written for words that a person let go is written afresh.
+      const stale = adoptedRevision(state)?.weakened ?? [];
+      const criteria = spec.criteria.map(({ id }) => id).filter((id) => !stale.includes(id));
+      return { kind: 'prepare', input: { run, inherit: ancestry && { run_id: ancestry.parent_run, criteria } } };
+    }
+    case 'order-requested':
+      return { kind: 'order', input: { run } };
+    case 'split-requested': {
+      const task = taskOf(state, data.task);
+      return { kind: 'split', input: { ...on(task), failures: task.history.flatMap(({ reason }) => reason ?? []) } };
+    }
     case 'checks-requested':
       return { kind: 'author', input: { ...briefed, ...data } };
     case 'attempt-started': {
@@ -33,6 +51,10 @@ export function jobFor(state: RunState, { type, data, at }: RunEvent): Job | und
         hint: setback?.hint,
         previous: setback && { reason: setback.reason, patch: history.at(-2)?.patch },
         notes: writtenChecks(state).map(({ criterion, note }) => ({ criterion, note })),
+        persons_notes: state.notes.filter((note) => isFor(note, task)),
+        guidance: state.reflection?.guidance,
+        approach: ancestry?.approach,
+        split: stepsDue(task),
       };
       return { kind: 'attempt', input };
     }
@@ -54,20 +76,17 @@ export function jobFor(state: RunState, { type, data, at }: RunEvent): Job | und
       return { kind: 'dispute', input };
     }
     case 'final-started':
-      return { kind: 'final', input: { ...briefed, tree: head, landings } };
+      return { kind: 'final', input: { ...briefed, tree: head, landings: landings.map(({ task, tree }) => ({ task, tree })) } };
     case 'review-started':
       return (
         state.final && {
           kind: 'review',
-          input: { ...briefed, ...state.final, tree: head, worker_vendors },
+          input: { ...briefed, ...state.final, tree: head, worker_vendors, first_seed_id: ancestry?.first_seed_id ?? run.seed_id, approach: ancestry?.approach },
         }
       );
     case 'delivery-started': {
-      const commits = landings.map(({ task, tree }) => ({
-        tree,
-        message: commitMessage(spec, taskOf(state, task)),
-      }));
-      return { kind: 'deliver', input: { run, author: spec.author, at, commits } };
+      const at = ancestry?.began_at ?? state.startedAt;
+      return { kind: 'deliver', input: { run, author: spec.author, at, commits: landings } };
     }
     default:
       return undefined;

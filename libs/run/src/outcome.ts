@@ -1,7 +1,7 @@
 import { plural } from '#common';
-import type { Outcome } from '#contracts';
-import type { RunState } from './state';
-import { type Verdict, verdictsOf } from './verdict';
+import type { Outcome, Verdict } from '#contracts';
+import { adoptedRevision, type RunState } from './state';
+import { verdictsOf } from './verdict';
 
 const MOST_NAMED = 5;
 
@@ -14,6 +14,11 @@ function criteriaWhere(state: RunState, test: (verdict: Verdict) => boolean): st
   return [...verdictsOf(state)].filter(([, verdict]) => test(verdict)).map(([id]) => id);
 }
 
+/** A person who lets the Seed ask for less makes it a new question. */
+export function repeatsRefusedWork(state: RunState): boolean {
+  return state.spec.ancestry?.refused_tree === state.head && !(adoptedRevision(state) && state.reflection?.change?.weakenings.length);
+}
+
 /** Each of these rejects the run. */
 export function objections(state: RunState): string[] {
   const failed = criteriaWhere(state, ({ status }) => status === 'fail');
@@ -24,6 +29,7 @@ export function objections(state: RunState): string[] {
       .filter((step) => step.result === 'regressed')
       .map((step) => `The project's ${step.name} regressed: ${step.detail}`),
     ...guards,
+    ...(repeatsRefusedWork(state) ? ['The work has not changed since review refused it.'] : []),
     ...(state.review && state.review.decision !== 'approved' ? [state.review.reason] : []),
   ];
 }
@@ -31,7 +37,9 @@ export function objections(state: RunState): string[] {
 /** The first row that applies. */
 export function conclusionOf(state: RunState): { outcome: Outcome; reason: string } {
   const { spec, fault, review } = state;
-  if (fault) return { outcome: 'error', reason: fault.message };
+  if (fault) return { outcome: fault.cause === 'budget' ? 'blocked' : 'error', reason: fault.message };
+  if (state.awaited) return { outcome: 'blocked', reason: state.awaited.reason };
+  if (!state.settled && spec.ancestry) return { outcome: spec.ancestry.outcome, reason: spec.ancestry.reason };
   if (spec.mode === 'dry-run' || spec.mode === 'prove') {
     return { outcome: 'planned', reason: 'The checks ran on the base, and no work was done.' };
   }

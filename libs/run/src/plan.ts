@@ -1,6 +1,6 @@
 import { groupBy, unique } from '#common';
 import type { PlannedCriterion } from '#contracts';
-import type { Task } from './state';
+import { adoptedRevision, type RunState, type Task } from './state';
 
 type Bundle = PlannedCriterion[];
 
@@ -34,7 +34,7 @@ function joinCycles(bundles: Bundle[]): Bundle[] {
   return [...cycles.values()].map((members) => members.flatMap(([, bundle]) => bundle));
 }
 
-export function planTasks(criteria: PlannedCriterion[]): Task[] {
+function planTasks(criteria: PlannedCriterion[]): Task[] {
   const sharingChecks = groupBy(criteria, (criterion) => criterion.check_id ?? criterion);
   const bundles = joinCycles([...sharingChecks.values()]);
   const needs = needsOf(bundles);
@@ -56,6 +56,28 @@ export function planTasks(criteria: PlannedCriterion[]): Task[] {
       conflicted: false,
       freeRetryUsed: false,
       disputed: false,
+    };
+  });
+}
+
+/** In a later generation, what held before is checked again and not redone. */
+export function tasksOf(state: RunState): Task[] {
+  const { criteria, head, ancestry } = state.spec;
+  const tasks = planTasks(criteria);
+  if (head) return tasks.map((task) => ({ ...task, phase: 'landed' }));
+  if (!ancestry) return tasks;
+  const inherited = new Map(ancestry.verdicts.map((verdict) => [verdict.criterion, verdict]));
+  const changed = adoptedRevision(state)?.changed ?? [];
+  return tasks.map((task) => {
+    const verdicts = task.criteria.flatMap((id) => inherited.get(id) ?? []);
+    const short = verdicts.find(({ redo }) => redo);
+    const isDue = short !== undefined || task.criteria.some((id) => changed.includes(id));
+    return {
+      ...task,
+      phase: isDue ? 'waiting' : 'landed',
+      setback: short && { reason: `In the generation before: ${short.reason}`, hint: short.hint },
+      landingsSeen: ancestry.landings.length,
+      disputed: verdicts.some(({ rewritten }) => rewritten),
     };
   });
 }

@@ -10,7 +10,7 @@ export function lastChances(state: RunState): Fact[] {
   const written = new Set(writtenChecks(state).map((check) => check.criterion));
   const spent = state.tasks.filter((task) => task.phase === 'spent');
   const about = (
-    type: 'free-retry-granted' | 'dispute-opened' | 'task-failed',
+    type: 'free-retry-granted' | 'split-requested' | 'dispute-opened' | 'task-failed',
     tasks: Task[],
   ): Fact[] => tasks.map((task) => ({ type, data: { task: task.id } }));
 
@@ -22,7 +22,12 @@ export function lastChances(state: RunState): Fact[] {
   const disputable = [...spent, ...state.tasks.filter((task) => task.phase === 'blocked')].filter(
     (task) => !task.disputed && task.criteria.some((id) => written.has(id)),
   );
-  return disputable.length > 0 ? about('dispute-opened', disputable) : about('task-failed', spent);
+  if (disputable.length > 0) return about('dispute-opened', disputable);
+
+  const unsplit = spent.filter(
+    ({ split, history }) => !split && history.every(({ result }) => result !== 'passed') && history.length > 0,
+  );
+  return state.spec.policy.review && unsplit.length > 0 ? about('split-requested', unsplit) : about('task-failed', spent);
 }
 
 function settle(task: Task, findings: (Finding | undefined)[]): Fact[] {

@@ -1,4 +1,6 @@
+import { clip } from '#common';
 import type { CriterionReport, RunReport } from '#contracts';
+import { lineageOf } from './lineage';
 import { type RunState, writtenChecks } from './state';
 import { verdictsOf } from './verdict';
 
@@ -37,11 +39,18 @@ function criteriaOf(state: RunState): CriterionReport[] {
       history: task.history.map((entry) =>
         state.end && entry.result === 'running' ? { ...entry, result: 'interrupted' } : entry,
       ),
+      steps: task.split?.steps.length ? task.split.steps : undefined,
     };
   });
 }
 
-function warningsOf({ spec, prepared, final }: RunState): string[] {
+function needsOf({ end, fault, awaited }: RunState): RunReport['needs'] {
+  if (end?.outcome !== 'blocked') return undefined;
+  if (fault) return 'resume';
+  return awaited && awaited.for !== 'answer' ? 'approval' : 'answer';
+}
+
+function warningsOf({ spec, final, order, notes, end }: RunState): string[] {
   const { sandbox, agent_auth } = spec.policy;
   return [
     ...(sandbox ? [] : ['It ran without a sandbox, so the checks were not sealed from the agent.']),
@@ -49,7 +58,8 @@ function warningsOf({ spec, prepared, final }: RunState): string[] {
       ? ['The agent ran under its own login, and could read that login.']
       : []),
     ...spec.warnings,
-    ...(prepared?.warnings ?? []),
+    ...(order === 'seed' ? ["Dependencies could not be inferred, so the criteria ran one at a time, in the Seed's order."] : []),
+    ...notes.filter(({ read }) => end && !read).map(({ text }) => `No attempt began after this note, so no agent read it: ${clip(text, 200)}`),
     ...(final?.audit.warnings ?? []),
   ];
 }
@@ -61,18 +71,24 @@ export function reportOf(state: RunState, version: number): RunReport {
     run_id: spec.run_id,
     outcome: end?.outcome ?? null,
     reason: end?.reason ?? '',
-    branch: delivered ? (state.branch ?? null) : null,
+    branch: delivered?.branch ?? null,
     commit: delivered?.commit ?? spec.head?.commit ?? null,
     criteria: criteriaOf(state),
     state: end ? 'ended' : 'running',
-    stage: end ? 'ended' : (state.pending ?? 'work'),
+    stage: end ? 'ended' : state.delivering ? 'deliver' : (state.pending ?? 'work'),
     mode: spec.mode,
     goal: spec.goal,
     started_at: state.startedAt,
     ended_at: end?.at ?? null,
     tree: state.head,
     pack: delivered?.pack ?? null,
-    seed_id: spec.seed_id,
+    seed_id: spec.seed_id ?? null,
+    interview_id: spec.interview?.id,
+    assumptions: state.assumptions,
+    lineage: lineageOf(state),
+    needs: needsOf(state),
+    paused_until: end ? undefined : state.pausedUntil,
+    deadline: spec.deadline,
     repository: spec.repository,
     base: spec.base,
     agent: spec.agent ? ('name' in spec.agent ? spec.agent.name : 'command') : null,
@@ -80,7 +96,6 @@ export function reportOf(state: RunState, version: number): RunReport {
     audit: state.final?.audit,
     review: state.review,
     error: state.fault,
-    usage: state.usage,
     warnings: warningsOf(state),
     version,
   };

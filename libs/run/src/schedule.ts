@@ -5,7 +5,7 @@ const DEFAULT_GROUP_LIMIT = 1;
 
 /** From the start of an attempt until its work has landed or been turned down. */
 export function isActive({ phase }: Task): boolean {
-  return ['working', 'checking', 'queued', 'merging', 'disputing'].includes(phase);
+  return ['working', 'checking', 'queued', 'merging', 'splitting', 'disputing'].includes(phase);
 }
 
 function holds(folder: string, path: string): boolean {
@@ -58,7 +58,11 @@ export function unmetNeeds({ tasks }: RunState, task: Task): Task[] {
 export function startableTasks(state: RunState): Task[] {
   const { workers, concurrency_groups: limits } = state.spec.policy;
   const active = state.tasks.filter(isActive);
-  const free = workers - active.filter((task) => task.phase === 'working').length;
+  // Where nobody knows what depends on what, the Seed's order is the best guess.
+  const free =
+    state.order === 'seed'
+      ? 1 - active.length
+      : workers - active.filter((task) => task.phase === 'working').length;
   const starting: Task[] = [];
   for (const task of state.tasks) {
     if (starting.length >= free) break;

@@ -1,10 +1,12 @@
 import type {
   AttemptRecord,
   Ballot,
+  Delivery,
   Fault,
   JobOutput,
-  ModelUsage,
+  Landing,
   Outcome,
+  PersonsNote,
   RunSpec,
   TaskPhase,
   WrittenCheck,
@@ -33,24 +35,34 @@ export interface Task {
   landingsSeen: number;
   /** Why it has to be tried again, or cannot be. */
   setback?: { reason: string; hint?: string };
+  /** No steps when it was found not to be too big. `tree` holds the steps before `next`. */
+  split?: { steps: string[]; next: number; tree?: string };
   conflicted: boolean;
   freeRetryUsed: boolean;
   disputed: boolean;
 }
 
-export interface Landing {
-  task: string;
-  tree: string;
-}
+export type Awaited =
+  | { for: 'seed' | 'change'; reason: string }
+  | { for: 'answer'; reason: string; round: number };
 
 /** Plain JSON, so that it can be stored as a snapshot. */
 export interface RunState {
+  /** Its Seed, criteria and deadline are those that hold now. */
   spec: RunSpec;
   startedAt: string;
   /** The job for the run as a whole that is out. No task moves meanwhile. */
-  pending?: 'prepare' | 'author' | 'final' | 'review' | 'deliver';
+  pending?: 'interview' | 'reflect' | 'prepare' | 'order' | 'author' | 'final' | 'review';
+  /** False until an interview or a reflection has said what the Seed is. */
+  settled: boolean;
+  awaited?: Awaited;
+  assumptions: string[];
+  notes: (PersonsNote & { read: boolean })[];
+  reflection?: JobOutput<'reflect'>;
+  order?: 'inferred' | 'seed';
   prepared?: JobOutput<'prepare'>;
-  written?: WrittenCheck[];
+  written: WrittenCheck[];
+  authored: boolean;
   rulings: { criterion: string; ballot: Ballot }[];
   tasks: Task[];
   head: string;
@@ -60,11 +72,15 @@ export interface RunState {
   /** Both are forgotten when another attempt starts. */
   final?: JobOutput<'final'>;
   review?: JobOutput<'review'>;
-  branch?: string;
-  delivery?: JobOutput<'deliver'>;
+  /** Apart from `pending`, since a run that has faulted still delivers what had landed. */
+  delivering?: { branch: string } | 'lost';
+  delivery?: Delivery;
   workerVendors: string[];
-  usage: ModelUsage;
+  pausedUntil?: string;
   fault?: Fault;
+  successor?: string;
+  evolutionStopped?: string;
+  discarded: boolean;
   end?: { outcome: Outcome; reason: string; at: string };
 }
 
@@ -80,5 +96,20 @@ export function hasRetryLeft(state: RunState, task: Task): boolean {
 
 /** The written checks that are in force. */
 export function writtenChecks(state: RunState): Extract<WrittenCheck, { note: string }>[] {
-  return (state.written ?? []).filter((check) => 'note' in check);
+  return state.written.filter((check) => 'note' in check);
+}
+
+/** The revision of the Seed that this generation took up, if any. */
+export function adoptedRevision({ reflection, spec }: RunState): JobOutput<'reflect'>['revision'] {
+  return reflection?.revision?.plan.seed_id === spec.seed_id ? reflection?.revision : undefined;
+}
+
+/** Once a split task has landed, what is left to mend fits in one attempt. */
+export function stepsDue({ split, history }: Task): Task['split'] {
+  const hasLanded = history.some(({ result }) => result === 'passed');
+  return split?.steps.length && !hasLanded ? split : undefined;
+}
+
+export function isFor({ criterion }: PersonsNote, task: Task): boolean {
+  return criterion === undefined || task.criteria.includes(criterion);
 }

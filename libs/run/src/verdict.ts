@@ -1,9 +1,7 @@
 import { plural } from '#common';
-import type { CriterionReport, Finding } from '#contracts';
+import type { Finding, Verdict } from '#contracts';
 import { unmetNeeds } from './schedule';
 import type { RunState, Task } from './state';
-
-export type Verdict = Pick<CriterionReport, 'status' | 'basis' | 'reason'>;
 
 function unverified(reason: string): Verdict {
   return { status: 'unverified', basis: null, reason };
@@ -33,7 +31,7 @@ function verdictOnEvidence(
     };
   }
   if (review) return unverified(`Review did not approve the work. ${reason}`);
-  const attempt = written?.find((check) => check.criterion === criterion);
+  const attempt = written.find((check) => check.criterion === criterion);
   return unverified(
     attempt && 'problem' in attempt
       ? `${reason} No check could be written: ${attempt.problem}`
@@ -43,7 +41,7 @@ function verdictOnEvidence(
 
 function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): string {
   if (state.spec.mode === 'dry-run' || state.spec.mode === 'prove') {
-    const attempt = state.written?.find((check) => check.criterion === criterion);
+    const attempt = state.written.find((check) => check.criterion === criterion);
     if (attempt && 'note' in attempt) return 'A check was written for it, and fails on the base.';
     if (attempt) return `No check could be written: ${attempt.problem}`;
     const baseline = state.prepared?.baselines.find((entry) => entry.criterion === criterion);
@@ -61,6 +59,9 @@ function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): 
 
 /** Only the final tree's evidence can pass a criterion. */
 function verdictOf(state: RunState, task: Task, criterion: string, finding?: Finding): Verdict {
+  // A generation that never got to work leaves things as the one before had them.
+  const inherited = state.settled ? undefined : state.spec.ancestry?.verdicts.find((each) => each.criterion === criterion);
+  if (inherited) return { status: inherited.status, basis: inherited.basis, reason: inherited.reason };
   const setback = task.setback?.reason ?? '';
   if (task.phase === 'blocked') return unverified(`The agent cannot go on: ${setback}`);
   if (task.phase === 'failed') {

@@ -14,3 +14,4 @@ export * from './export-seed';
 export * from './ontology';
 export * from './revise-seed';
 export { plainCriterion, writeSeed } from './write-seed';
+export * from './render-criteria';

@@ -19,6 +19,9 @@ const fileSchema = z.strictObject({
   runs: z
     .strictObject({
       workers: count.default(4),
+      /** Whether a rejected run starts another generation, where there is a model. */
+      auto_evolve: z.boolean().default(true),
+      generations: count.max(30).default(3),
       /** How many criteria of a `concurrency_group` may run at once. A group not named gets 1. */
       concurrency_groups: z.record(z.string(), count).default({}),
     })

@@ -9,18 +9,19 @@ import {
 } from '#agents';
 import type { AgentChoice, AttemptTrace, ModelRole, RunContext } from '#contracts';
 import { Context } from '#service';
-import { JobFailure } from './job-failure';
-import { ModelBroker } from './model-broker';
+import { JobFailure, quotaSpent } from './job-failure';
+import { ModelBroker, type Wanted } from './model-broker';
 
 export interface Turn extends Pick<Assignment, 'workspace' | 'prompt' | 'env' | 'signal'> {
   role: ModelRole;
   model?: string;
+  /** What its calls are charged to. */
+  charge: Pick<Wanted, 'criterion' | 'attempt'>;
 }
 
 export type TurnResult = AgentResult & Pick<AttemptTrace, 'model' | 'vendor' | 'usage'>;
 
 const PASSING_TROUBLE = ['rate-limit', 'unavailable'];
-const LASTING_TROUBLE = ['auth', 'quota'];
 
 @Injectable()
 export class AgentRunner {
@@ -39,7 +40,7 @@ export class AgentRunner {
   }
 
   /** A provider's trouble is no fault of the agent's: it fails the job, and so uses no retry. */
-  async run(run: RunContext, agent: Agent, { role, model, ...turn }: Turn): Promise<TurnResult> {
+  async run(run: RunContext, agent: Agent, { role, model, charge, ...turn }: Turn): Promise<TurnResult> {
     const { stall_seconds, attempt_seconds, has_model, agent_auth } = run.policy;
     const assignment = {
       ...turn,
@@ -48,7 +49,7 @@ export class AgentRunner {
     };
     let result: TurnResult;
     if (has_model && agent_auth === 'proxy') {
-      const wanted = { role, model, protocols: agent.protocols, seconds: attempt_seconds };
+      const wanted = { ...charge, role, model, protocols: agent.protocols, seconds: attempt_seconds };
       const lent = await this.models.lend(run, wanted, (access) =>
         agent.work({ ...assignment, model: access }),
       );
@@ -67,8 +68,9 @@ export class AgentRunner {
     } else result = await agent.work(assignment);
 
     const { kind = '', message = '' } = result.failure ?? {};
-    if (PASSING_TROUBLE.includes(kind) || LASTING_TROUBLE.includes(kind)) {
-      throw new JobFailure({ cause: 'provider', message }, LASTING_TROUBLE.includes(kind));
+    if (kind === 'quota') throw quotaSpent();
+    if (PASSING_TROUBLE.includes(kind) || kind === 'auth') {
+      throw new JobFailure({ cause: 'provider', message }, kind === 'auth');
     }
     return result;
   }

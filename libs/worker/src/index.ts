@@ -6,3 +6,4 @@ export * from './job-worker';
 export * from './job-failure';
 export * from './model-broker';
 export * from './oracle';
+export * from './motions';

@@ -5,20 +5,27 @@ import { ModelError } from '#models';
 const MESSAGE_LENGTH = 2000;
 
 /** Thrown by a job that knows whose fault it is, and whether another try could help. */
-export class JobFailure extends Error {
-  override readonly name = 'JobFailure';
-
+export class JobFailure extends Refusal {
   constructor(
     readonly fault: Fault,
     readonly permanent = true,
   ) {
-    super(fault.message);
+    super('unavailable', fault.message);
   }
+}
+
+/** For a provider that names no time. */
+const QUOTA_PAUSE_MS = 5 * 3600 * 1000;
+
+/** A spent quota pauses the job, which goes on by itself. */
+export function quotaSpent(resume_at = new Date(Date.now() + QUOTA_PAUSE_MS).toISOString()): JobFailure {
+  return new JobFailure({ cause: 'provider', message: "The provider's quota is spent.", resume_at });
 }
 
 export function failureOf(error: unknown): { fault: Fault; permanent: boolean } {
   if (error instanceof JobFailure) return { fault: error.fault, permanent: error.permanent };
   const message = clip(messageOf(error), MESSAGE_LENGTH);
+  if (error instanceof ModelError && error.kind === 'quota') return failureOf(quotaSpent());
   // The model layer has retried already.
   if (error instanceof ModelError)
     return { fault: { cause: 'provider', message }, permanent: true };

@@ -10,15 +10,24 @@ import {
 } from '#contracts';
 import { Context, Questions } from '#service';
 import { requiredVariable } from '#settings';
+import { JobFailure, quotaSpent } from './job-failure';
 
 export interface Wanted {
   role: ModelRole;
   model?: string;
   protocols?: ModelProtocol[];
+  criterion?: string;
+  attempt?: number;
   seconds: number;
 }
 
 const GRACE_SECONDS = 60;
+
+/** Whatever an agent or a caller made of the refusal, these stop the job and use no retry. */
+function throwIfSpent({ failure, detail, resume_at }: OutputOf<typeof ReleaseModel>): void {
+  if (failure === 'quota') throw quotaSpent(resume_at);
+  if (failure === 'budget') throw new JobFailure({ cause: 'budget', message: detail ?? 'The budget is spent.' });
+}
 
 @Injectable()
 export class ModelBroker {
@@ -41,9 +50,11 @@ export class ModelBroker {
     const release = (): Promise<OutputOf<typeof ReleaseModel>> =>
       this.questions.ask(ReleaseModel, { token: grant.token });
     const value = await use(access).catch(async (error: unknown) => {
-      await release().catch(() => undefined);
+      await release().then(throwIfSpent, () => undefined);
       throw error;
     });
-    return { ...(await release()), value, access };
+    const released = await release();
+    throwIfSpent(released);
+    return { ...released, value, access };
   }
 }

@@ -1,35 +1,22 @@
 import { Refusal } from '#common';
 import { withApi } from '../api';
-import { note, print, printJson } from '../output';
-import { checkWritable, conclude, fetchBranch, type ReportFlags } from '../runs/conclude';
-import { followOwn } from '../runs/follow';
+import { isStored } from '../interview/seeds';
 import { fromCheckout } from '../runs/from-checkout';
+import { type LaunchFlags, refuseBadLaunch, seeThrough } from '../runs/launch';
 import { type RunFlags, submit } from '../runs/submit';
+import { readSeedFile } from '../seed-file';
 
-export interface RunOptions extends RunFlags, ReportFlags {
+export interface RunOptions extends RunFlags, LaunchFlags {
   base: string;
-  detach?: boolean;
   dryRun?: boolean;
 }
 
 export async function run(seed: string, options: RunOptions): Promise<number> {
-  const { detach, markdown, junit, require } = options;
-  if (detach && (markdown ?? junit ?? require) !== undefined) {
-    const flags = '--markdown, --junit and --require';
-    throw new Refusal('invalid', `With --detach, ${flags} belong to \`proofloop wait\`.`);
+  await refuseBadLaunch(options);
+  if (isStored(seed) && options.sealed !== undefined) {
+    throw new Refusal('invalid', 'A stored Seed never changes, so --sealed goes only with a file.');
   }
-  await checkWritable(markdown, junit);
-  const submission = await fromCheckout(options.dryRun ? 'dry-run' : 'run', seed, options);
-  return withApi(async (api) => {
-    const run_id = await submit(api, submission);
-    if (detach) {
-      if (options.json) printJson({ run_id });
-      else print(run_id);
-      note(`Follow it with: proofloop wait ${run_id}`);
-      return 0;
-    }
-    const report = await followOwn(api, run_id);
-    await fetchBranch(api, report, submission.checkout);
-    return conclude(report, options);
-  });
+  const source = isStored(seed) ? { id: seed } : { path: seed, bytes: (await readSeedFile(seed)).bytes };
+  const submission = await fromCheckout(options.dryRun ? 'dry-run' : 'run', source, options);
+  return withApi(async (api) => seeThrough(api, await submit(api, submission), options, submission.checkout));
 }

@@ -8,6 +8,7 @@ import { checkWritable } from '../runs/conclude';
 import { followOwn } from '../runs/follow';
 import { fromCheckout } from '../runs/from-checkout';
 import { type RunFlags, submit } from '../runs/submit';
+import { readSeedFile } from '../seed-file';
 
 const UNPROVED = 3;
 
@@ -16,14 +17,15 @@ export async function seedProve(
   options: RunFlags & JsonOption & { base: string; out?: string },
 ): Promise<number> {
   await checkWritable(options.out);
-  const submission = await fromCheckout('prove', path, options);
+  const { bytes } = await readSeedFile(path);
+  const submission = await fromCheckout('prove', { path, bytes }, options);
   return withApi(async (api) => {
     const report = await followOwn(api, await submit(api, submission));
     const { checks } = await api.http.json<{ checks: ExportedCheck[] }>(
       `${runPath(report.run_id)}/checks`,
     );
     const seed =
-      report.outcome === 'planned' ? withChecks(submission.seed.bytes, path, checks) : undefined;
+      report.outcome === 'planned' ? withChecks(bytes, path, checks) : undefined;
     if (seed !== undefined && options.out !== undefined) await writeFile(options.out, seed);
     if (options.json) printJson({ ...report, written_checks: checks });
     else {

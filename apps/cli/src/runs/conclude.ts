@@ -4,8 +4,8 @@ import { messageOf, Refusal } from '#common';
 import type { RunReport } from '#contracts';
 import type { Checkout } from '#git';
 import { exitStatusOf, reportJunit, reportMarkdown, reportText, wrapped } from '#report';
-import type { Api } from '../api';
-import { type JsonOption, paint, printJson } from '../output';
+import { type Api, generationsOf } from '../api';
+import { type JsonOption, note, paint, printJson } from '../output';
 
 export interface ReportFlags extends JsonOption {
   require?: 'verified';
@@ -26,15 +26,15 @@ export async function checkWritable(...paths: (string | undefined)[]): Promise<v
   }
 }
 
-export async function fetchBranch(
-  { http }: Api,
-  report: RunReport,
-  checkout: Checkout,
-): Promise<void> {
+export async function fetchBranch(api: Api, report: RunReport, checkout: Checkout | undefined): Promise<void> {
   const { pack, branch, commit, run_id } = report;
   if (!pack || !branch || !commit) return;
+  if (!checkout) return note('The run began in another repository, so its branch was not fetched. Add --repo DIR.');
   try {
-    await checkout.receive(await http.stream(`/artifacts/${pack}`), branch, commit);
+    // A lineage has one branch, which may still stand at a generation that a rewind discarded.
+    const discarded = (await generationsOf(api, run_id)).filter(({ lineage }) => lineage.discarded);
+    const replaces = discarded.flatMap((generation) => generation.commit ?? []);
+    await checkout.receive(await api.http.stream(`/artifacts/${pack}`), branch, commit, replaces);
   } catch (error) {
     const advice = `The run is ${report.outcome ?? 'over'} and its result is kept: proofloop wait ${run_id} --repo DIR`;
     throw new Refusal('unavailable', `${messageOf(error)}\n${advice}`);

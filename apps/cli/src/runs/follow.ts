@@ -1,6 +1,6 @@
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, Refusal } from '#common';
+import { clip, messageOf, oneLine, Refusal } from '#common';
 import type { RunReport } from '#contracts';
 import { type Api, runPath } from '../api';
 import { note } from '../output';
@@ -36,7 +36,7 @@ export async function untilEnded({ http, embedded }: Api, run: string): Promise<
 }
 
 /** Shows progress until the run ends. */
-export async function follow(api: Api, run: string): Promise<RunReport> {
+async function watch(api: Api, run: string): Promise<RunReport> {
   const progress = openProgress();
   const done = new AbortController();
   const refresh = async (): Promise<void> => {
@@ -56,6 +56,15 @@ export async function follow(api: Api, run: string): Promise<RunReport> {
     done.abort();
     progress.clear();
   }
+}
+
+/** Follows a run through the generations that come of it, to the last. */
+export async function follow(api: Api, run: string): Promise<RunReport> {
+  const report = await watch(api, run);
+  const { generation, next_run } = report.lineage;
+  if (!next_run) return report;
+  note(`Generation ${generation} was ${report.outcome ?? ''}, and ${next_run} takes it up. ${clip(oneLine(report.reason), 200)}`);
+  return follow(api, next_run);
 }
 
 /** For the command that started the run: interrupting it cancels the run. A second signal just exits. */

@@ -3,10 +3,9 @@ import { clip, oneLine, plural } from '#common';
 import type { RunMode } from '#contracts';
 import { Checkout } from '#git';
 import { note } from '../output';
-import { readSeedFile } from '../seed-file';
 import { chooseAgent } from './choose-agent';
 import { readSealedFolder } from './sealed-folder';
-import type { RunFlags, Submission } from './submit';
+import type { RunFlags, SeedSource, Submission } from './submit';
 
 const MOST_NAMED = 3;
 
@@ -24,20 +23,19 @@ async function uncommittedWarnings(checkout: Checkout, inputs: string[]): Promis
   ];
 }
 
-/** For a run that starts from a commit, with the Seed as it is on disk. */
+/** For a run that starts from a commit. */
 export async function fromCheckout(
   mode: RunMode,
-  path: string,
+  seed: SeedSource,
   flags: RunFlags & { base: string },
 ): Promise<Submission> {
-  const { bytes } = await readSeedFile(path);
   const agent = await chooseAgent(flags);
   const sealed = flags.sealed === undefined ? [] : await readSealedFolder(flags.sealed);
   const checkout = await Checkout.open(flags.repo);
   const [base, warnings] = await Promise.all([
     checkout.resolve(flags.base),
-    uncommittedWarnings(checkout, [path, flags.sealed ?? path]),
+    uncommittedWarnings(checkout, ['path' in seed ? seed.path : [], flags.sealed ?? []].flat()),
   ]);
   for (const warning of warnings) note(`Warning: ${warning}`);
-  return { mode, checkout, seed: { path, bytes }, sealed, base, agent, warnings, flags };
+  return { mode, checkout, seed, sealed, base, agent, warnings, flags };
 }

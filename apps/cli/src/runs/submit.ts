@@ -5,8 +5,21 @@ import type { Checkout } from '#git';
 import type { Api } from '../api';
 import type { FolderFile } from './sealed-folder';
 
+export interface LimitFlags {
+  budgetUsd?: number;
+  budgetTokens?: number;
+  deadline?: string;
+}
+
+export function limitsOf({ budgetUsd, budgetTokens, deadline }: LimitFlags): RunRequestBody['limits'] & object {
+  return { budget: { usd: budgetUsd, tokens: budgetTokens }, deadline };
+}
+
+/** A file, a stored Seed, or a goal for the run to write one from. */
+export type SeedSource = { path: string; bytes: Buffer } | { id: string } | { goal: string };
+
 /** The flags that shape a run. Each command takes those that make sense for it. */
-export interface RunFlags {
+export interface RunFlags extends LimitFlags {
   repo: string;
   sealed?: string;
   repeats?: number;
@@ -21,6 +34,9 @@ export interface RunFlags {
   stallSeconds?: number;
   attemptSeconds?: number;
   review?: boolean;
+  generations?: number;
+  maxRounds?: number;
+  approveSeed?: boolean;
   consensus?: 'vote' | 'deliberation';
 }
 
@@ -28,7 +44,7 @@ export interface RunFlags {
 export interface Submission {
   mode: RunMode;
   checkout: Checkout;
-  seed: { path: string; bytes: Buffer };
+  seed: SeedSource;
   sealed: FolderFile[];
   base: Revision;
   head?: Revision;
@@ -61,7 +77,8 @@ async function upload(
   }
 }
 
-async function storeSeed({ http }: Api, { seed, sealed }: Submission): Promise<string> {
+async function storeSeed({ http }: Api, { seed, sealed }: Submission): Promise<{ seed_id: string } | { goal: string }> {
+  if (!('bytes' in seed)) return 'id' in seed ? { seed_id: seed.id } : seed;
   const body = {
     name: basename(seed.path),
     content_base64: seed.bytes.toString('base64'),
@@ -71,20 +88,21 @@ async function storeSeed({ http }: Api, { seed, sealed }: Submission): Promise<s
       content_base64: content.toString('base64'),
     })),
   };
-  return (await http.json<{ seed_id: string }>('/seeds', { body })).seed_id;
+  return { seed_id: (await http.json<{ seed_id: string }>('/seeds', { body })).seed_id };
 }
 
 export async function submit(api: Api, submission: Submission): Promise<string> {
   const { mode, checkout, base, head, agent, warnings, flags } = submission;
   const repository = await checkout.key();
-  const [seed_id, author] = await Promise.all([
+  const [source, author] = await Promise.all([
     storeSeed(api, submission),
     checkout.author(),
     upload(api, checkout, repository, head ? [base.tree, head.tree] : [base.tree]),
   ]);
   const { workers, retries, repeats, sandbox, model, review, consensus } = flags;
   const body: RunRequestBody = {
-    seed_id,
+    ...source,
+    limits: limitsOf(flags),
     repository,
     mode,
     base,
@@ -101,6 +119,9 @@ export async function submit(api: Api, submission: Submission): Promise<string> 
       review,
       consensus,
       request_consensus: consensus !== undefined,
+      generations: flags.generations,
+      max_rounds: flags.maxRounds,
+      approve_seed: flags.approveSeed,
       agent_auth: flags.agentAuth,
       stall_seconds: flags.stallSeconds,
       attempt_seconds: flags.attemptSeconds,

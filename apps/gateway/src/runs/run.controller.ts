@@ -2,13 +2,15 @@ import { Readable } from 'node:stream';
 import { Body, Controller, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { isRecord, Refusal } from '#common';
 import {
-  CancelRun,
   type ExportedCheck,
+  GetLineage,
   GetRun,
   ListArtifacts,
   ListRuns,
   type OutputOf,
+  runCommand,
   runFilter,
   runId,
   type RunReport,
@@ -55,13 +57,21 @@ export class RunController {
 
   @Get(':id')
   get(@From() caller: Caller, @Param('id') id: string): Promise<RunReport> {
-    return this.questions.ask(GetRun, keyOf(caller, id));
+    return this.runs.get(keyOf(caller, id));
   }
 
-  @Post(':id/cancel')
+  @Post(':id/:action')
   @HttpCode(200)
-  cancel(@From() caller: Caller, @Param('id') id: string): Promise<RunReport> {
-    return this.questions.ask(CancelRun, keyOf(caller, id));
+  command(@From() caller: Caller, @Param('id') id: string, @Param('action') action: string, @Body() body: unknown = {}): Promise<RunReport> {
+    const key = keyOf(caller, id);
+    const known = z.enum(runCommand.options.map(({ shape }) => shape.action.value));
+    if (!isRecord(body)) throw new Refusal('invalid', 'The body must be a JSON object.');
+    return this.runs.command(key, parseRequest(runCommand, { ...body, action: pathId(known, 'action', action) }));
+  }
+
+  @Get(':id/lineage')
+  lineage(@From() caller: Caller, @Param('id') id: string): Promise<OutputOf<typeof GetLineage>> {
+    return this.questions.ask(GetLineage, keyOf(caller, id));
   }
 
   @Get(':id/artifacts')

@@ -2,21 +2,35 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#common';
 import {
+  type Budget,
   CheckWorker,
+  CommandRun,
   DescribeModels,
   type ExportedCheck,
+  ForgetQuota,
   GetRun,
+  GetSpend,
+  type InputOf,
   RequireTrees,
+  type RunCommand,
+  type RunReport,
   type RunRequest,
   type RunSpec,
+  SetBudget,
   StartRun,
 } from '#contracts';
 import type { HttpClient } from '#http';
-import { planOf } from '#seed';
+import { planOf, titleOf } from '#seed';
 import { Context, internalClient, Questions, sha256 } from '#service';
 import type { Caller } from '../auth/caller';
 import { SeedService } from '../seeds/seed.service';
 import { refuseHostAccess } from './admission';
+
+type RunKey = InputOf<typeof GetRun>;
+
+function newId(kind: 'run' | 'int'): string {
+  return `${kind}_${randomBytes(8).toString('hex')}`;
+}
 
 @Injectable()
 export class RunService {
@@ -35,7 +49,23 @@ export class RunService {
     const spec = await this.specOf(caller.tenant, request);
     const idempotency =
       key === undefined ? undefined : { key, fingerprint: sha256(JSON.stringify(request)) };
+    // Before the start, so that not one call is made without it.
+    await this.setBudget(spec, request.limits.budget);
     return this.questions.ask(StartRun, { spec, idempotency });
+  }
+
+  async get(key: RunKey): Promise<RunReport> {
+    return this.withSpend(key.tenant, await this.questions.ask(GetRun, key));
+  }
+
+  async command(key: RunKey, command: RunCommand): Promise<RunReport> {
+    const { tenant } = key;
+    if (command.action === 'resume') {
+      const { lineage } = await this.questions.ask(GetRun, key);
+      await this.setBudget({ tenant, lineage_id: lineage.id }, command.budget);
+      await this.questions.ask(ForgetQuota, { tenant });
+    }
+    return this.withSpend(tenant, await this.questions.ask(CommandRun, { ...key, command }));
   }
 
   async writtenChecks(tenant: string, run_id: string): Promise<{ checks: ExportedCheck[] }> {
@@ -43,22 +73,40 @@ export class RunService {
     return this.verification.json(`/tenants/${tenant}/runs/${run_id}/checks`);
   }
 
+  private async setBudget({ tenant, lineage_id }: Pick<RunSpec, 'tenant' | 'lineage_id'>, budget: Budget): Promise<void> {
+    if (budget.usd ?? budget.tokens) await this.questions.ask(SetBudget, { tenant, lineage_id, budget });
+  }
+
+  /** A report is worth having without its spend, so a proxy that is down does not withhold it. */
+  private async withSpend(tenant: string, report: RunReport): Promise<RunReport> {
+    const spent = await this.questions.ask(GetSpend, { tenant, lineage_id: report.lineage.id }).catch(() => undefined);
+    if (!spent) return report;
+    const byCriterion = new Map(spent.criteria.map(({ criterion, ...spend }) => [criterion, spend]));
+    const criteria = report.criteria.map((criterion) => ({ ...criterion, spend: byCriterion.get(criterion.id) }));
+    return { ...report, criteria, spend: spent.spend, budget: spent.budget };
+  }
+
   /** Everything that can be refused is refused here, before the run exists. */
   private async specOf(tenant: string, request: RunRequest): Promise<RunSpec> {
-    const { seed_id, repository, base, head, mode, options } = request;
+    const { seed_id, goal, repository, base, head, mode, options, limits } = request;
     const trees = head ? [base.tree, head.tree] : [base.tree];
-    const [seed, { protocols }] = await Promise.all([
-      this.seeds.projection(tenant, seed_id),
+    const [plan, { protocols }] = await Promise.all([
+      seed_id === undefined
+        ? { goal: titleOf(goal ?? ''), criteria: [], warnings: [] }
+        : this.seeds.projection(tenant, seed_id).then((seed) => planOf(seed_id, seed)),
       this.questions.ask(DescribeModels, { tenant }),
       this.questions.ask(RequireTrees, { tenant, repository, trees }),
     ]);
     const auth = options.agent_auth;
     const review = options.review && (protocols.length > 0 || auth === 'own');
-    if (!review && (mode === 'prove' || options.request_consensus)) {
+    if (!review && (mode === 'prove' || options.request_consensus || goal !== undefined)) {
       throw new Refusal(
         'invalid',
         'This needs a model. Start the stack with a provider key or PROOFLOOP_MODEL_URL set, or pass --agent-auth own.',
       );
+    }
+    if (auth === 'own' && (limits.budget.usd ?? limits.budget.tokens)) {
+      throw new Refusal('invalid', "Calls under an agent's own login are not metered, so a budget cannot hold them. Use --deadline.");
     }
     const needsAgent = mode === 'run' || auth === 'own' || request.agent !== undefined;
     const { agent } = await this.questions.ask(CheckWorker, {
@@ -66,10 +114,13 @@ export class RunService {
       needs: needsAgent ? { agent: request.agent, auth, protocols } : undefined,
     });
     const { runs } = this.context.settings;
-    const plan = planOf(seed_id, seed);
+    const run_id = newId('run');
     return {
       tenant,
-      run_id: `run_${randomBytes(8).toString('hex')}`,
+      run_id,
+      lineage_id: run_id,
+      interview: goal === undefined ? undefined : { id: newId('int'), goal },
+      deadline: limits.deadline,
       ...plan,
       repository,
       base,
@@ -82,6 +133,7 @@ export class RunService {
         ...options,
         review,
         workers: options.workers ?? runs.workers,
+        generations: options.generations ?? (runs.auto_evolve ? runs.generations : 1),
         concurrency_groups: runs.concurrency_groups,
         has_model: protocols.length > 0,
       },

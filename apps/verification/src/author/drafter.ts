@@ -74,7 +74,7 @@ export class Drafter {
           prompt,
           env,
           signal,
-          role: 'author',
+          role: 'author', charge: { criterion: criterion.id },
         });
         if (failure?.kind === 'bad-request')
           throw new JobFailure({

@@ -8,6 +8,7 @@ import { type Check, type Dossier, usersCheck } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
 import { filesOf } from '../dossier/tree-files';
 import { Results } from '../vault/results';
+import { Vault } from '../vault/vault';
 import { each } from './each';
 import { Examiner } from './examiner';
 import { type BaseShowing, FLAKY, TO_PROVE } from './grading';
@@ -69,9 +70,11 @@ export class PrepareService {
     private readonly examiner: Examiner,
     private readonly outlet: Outlet,
     private readonly results: Results,
+    private readonly vault: Vault,
   ) {}
 
-  async prepare({ run }: JobInput<'prepare'>, signal: AbortSignal): Promise<JobOutput<'prepare'>> {
+  async prepare({ run, inherit }: JobInput<'prepare'>, signal: AbortSignal): Promise<JobOutput<'prepare'>> {
+    const inherited = inherit ? await this.vault.inheritWritings(run, inherit) : [];
     const dossier = await this.dossiers.open(run, signal);
     const { seed, publicSeed, hidden, hiddenFromChecks, repository } = dossier;
     const base = await filesOf(repository, run.base.tree);
@@ -87,7 +90,7 @@ export class PrepareService {
     return {
       brief: await this.briefs.put(run, { seed: publicSeed, hidden, hiddenFromChecks, toWrite }),
       baselines: examined.map(({ baseline }) => baseline),
-      warnings: [],
+      inherited: inherited.map(({ told: check }) => check),
     };
   }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Ballot, type Motion, motionResult, type Vote } from '#contracts';
-import { Context, internalClient } from '#service';
-import { JobFailure } from '#worker';
+import type { Ballot, Motion, Vote } from '#contracts';
+import { Context } from '#service';
+import { putMotion } from '#worker';
 import { told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
 
@@ -15,20 +15,14 @@ export class ConsensusClient {
   /** Voters may quote what they were shown, so their words are masked on the way back. */
   async decide(dossier: Dossier, motion: Omit<Motion, 'run'>): Promise<Ballot> {
     const { run, signal } = dossier;
-    const reply = await internalClient(this.context, 'consensus').json('/ballots', {
-      body: { ...motion, run },
-      signal,
-    });
-    const result = motionResult.parse(reply);
-    if ('undecided' in result)
-      throw new JobFailure({ cause: 'provider', message: told(dossier, result.undecided) });
-    const { votes, dissent, conditions } = result.ballot;
+    const ballot = await putMotion(this.context, { ...motion, run }, signal);
+    const { votes, dissent, conditions } = ballot;
     const masked = (vote: Vote): Vote => ({
       ...vote,
       reason: told(dossier, vote.reason, REASON_LENGTH),
     });
     return {
-      ...result.ballot,
+      ...ballot,
       votes: votes.map(masked),
       dissent: dissent.map(masked),
       conditions: conditions.slice(0, MOST_CONDITIONS).map((condition) => told(dossier, condition)),

@@ -3,11 +3,13 @@ import { inBatches } from '#common';
 import type { Ballot, JobInput, Review, SourceAssertion } from '#contracts';
 import { ModelError } from '#models';
 import { consensusTriggers, semanticRefusal } from '#review';
+import { projectSeed } from '#seed';
 import { counter } from '#telemetry';
 import { JobFailure } from '#worker';
 import { Outlet, told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
+import { Vault } from '../vault/vault';
 import { AssertionService } from './assertion.service';
 import { type CaseFile, caseText, factsOf } from './case-file';
 import { changeOf } from './change';
@@ -48,6 +50,7 @@ export class ReviewService {
     private readonly reviewer: Reviewer,
     private readonly consensus: ConsensusClient,
     private readonly outlet: Outlet,
+    private readonly vault: Vault,
   ) {}
 
   async review(job: Job, signal: AbortSignal): Promise<Review> {
@@ -84,9 +87,10 @@ export class ReviewService {
     const bare = { seed: dossier.publicSeed, findings, facts: factsOf(audit, assertions) };
     const { shown, parts } = await this.reviewer.read(dossier, bare, change);
     const file = { ...bare, ...shown };
+    const first = await this.firstSeed(dossier, job);
     const [{ assessment, model }, drift] = await Promise.all([
       this.reviewer.assess(dossier, file, change, parts),
-      this.reviewer.drift(dossier, file),
+      this.reviewer.drift(dossier, { ...file, ...first }),
     ]);
     const { score, uncertainty, reward_hacking_risk } = assessment;
     const refusal = semanticRefusal(assessment);
@@ -102,8 +106,7 @@ export class ReviewService {
         compliant,
         reason: told(dossier, reason),
       })),
-      ...consensusTriggers({
-        requested,
+      ...consensusTriggers({ requested, approach: job.approach?.name,
         unproved,
         behaviourChanged,
         drift: drift.value,
@@ -111,6 +114,13 @@ export class ReviewService {
       }),
     };
     return { review, file };
+  }
+
+  /** Drift is measured from where the lineage began, or small steps could go anywhere. */
+  private async firstSeed({ run }: Dossier, job: Job): Promise<Partial<CaseFile>> {
+    if (job.first_seed_id === run.seed_id) return {};
+    const seed = projectSeed((await this.vault.seed(run.tenant, job.first_seed_id)).seed);
+    return { seed, findings: job.findings.filter(({ criterion }) => seed.criteria.some(({ id }) => id === criterion)) };
   }
 
   /** Voters are told why they were called, and not what the reviewer concluded. */

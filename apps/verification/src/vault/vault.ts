@@ -62,6 +62,14 @@ export class Vault {
     );
   }
 
+  /** Copies another run's, each under its own revision, so that a rewrite stays used up. */
+  async inheritWritings(run: Run, from: { run_id: string; criteria: string[] }): Promise<Writing[]> {
+    for (const writing of await this.writings({ ...run, run_id: from.run_id })) {
+      if (from.criteria.includes(writing.told.criterion)) await this.storeWriting(run, writing);
+    }
+    return this.writings(run);
+  }
+
   /** The latest for each criterion, or the latest up to a revision. */
   async writings({ tenant, run_id }: Run, upTo?: number): Promise<Writing[]> {
     const rows = await this.database.rows<{ box: Buffer }>(

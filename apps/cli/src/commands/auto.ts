@@ -1,0 +1,31 @@
+import { writeFile } from 'node:fs/promises';
+import { Refusal } from '#common';
+import { withApi } from '../api';
+import { storedSeed } from '../interview/seeds';
+import { note } from '../output';
+import { checkWritable } from '../runs/conclude';
+import { fromCheckout } from '../runs/from-checkout';
+import { type LaunchFlags, refuseBadLaunch, seeThrough } from '../runs/launch';
+import { type RunFlags, submit } from '../runs/submit';
+
+const GOAL_LENGTH = 50_000;
+
+export async function auto(goal: string, options: RunFlags & LaunchFlags & { base: string; out?: string }): Promise<number> {
+  const { out, detach, sealed } = options;
+  if (!goal.trim() || goal.length > GOAL_LENGTH) {
+    throw new Refusal('invalid', `The goal must have from 1 to ${GOAL_LENGTH} characters.`);
+  }
+  if (sealed !== undefined) throw new Refusal('invalid', '--sealed goes with a Seed whose commands run those files.');
+  if (detach && out !== undefined) {
+    throw new Refusal('invalid', 'With --detach there is no Seed yet for --out. Use `proofloop seed export` later.');
+  }
+  await Promise.all([refuseBadLaunch(options), checkWritable(out)]);
+  const submission = await fromCheckout('run', { goal }, options);
+  return withApi(async (api) =>
+    seeThrough(api, await submit(api, submission), options, submission.checkout, async ({ seed_id }) => {
+      if (out === undefined || seed_id === null) return;
+      await writeFile(out, (await storedSeed(api.http, seed_id)).bytes);
+      note(`The Seed is in ${out}.`);
+    }),
+  );
+}

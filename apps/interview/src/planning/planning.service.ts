@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { z } from 'zod';
+import { clip } from '#common';
+import type { JobInput, JobOutput, RunContext } from '#contracts';
+import { fenced, ModelError, renderPrompt } from '#models';
+import { renderWithCriteria } from '#seed';
+import { Context } from '#service';
+import { JobWorker, Oracle } from '#worker';
+import { SeedStore } from '../seeds/seed.store';
+import { orderOf, splitAnswer } from './answers';
+
+/** A run can do without either answer, so a model that gives none stops nothing. */
+@Injectable()
+export class PlanningService implements OnApplicationBootstrap {
+  constructor(
+    private readonly context: Context,
+    private readonly worker: JobWorker,
+    private readonly seeds: SeedStore,
+    private readonly oracle: Oracle,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { agent_slots } = this.context.settings.jobs;
+    this.worker.serve('order', agent_slots, (job, signal) => this.order(job, signal));
+    this.worker.serve('split', agent_slots, (job, signal) => this.split(job, signal));
+  }
+
+  private async order({ run }: JobInput<'order'>, signal: AbortSignal): Promise<JobOutput<'order'>> {
+    const seed = await this.seeds.projection(run.tenant, run.seed_id);
+    const answer = await this.ask(run, 'order', renderWithCriteria(seed), orderOf(seed.criteria.map(({ id }) => id)), signal);
+    return answer instanceof ModelError ? { problem: clip(answer.message, 300) } : answer;
+  }
+
+  private async split({ run, criteria, failures }: JobInput<'split'>, signal: AbortSignal): Promise<JobOutput<'split'>> {
+    const seed = await this.seeds.projection(run.tenant, run.seed_id);
+    const prompt = `${renderWithCriteria(seed, criteria)}\n\n${fenced('how its attempts ended', failures.join('\n'))}`;
+    const answer = await this.ask(run, 'split', prompt, splitAnswer, signal);
+    return { steps: answer instanceof ModelError ? [] : answer.steps };
+  }
+
+  private async ask<T>(run: RunContext, task: string, prompt: string, schema: z.ZodType<T>, signal: AbortSignal): Promise<T | ModelError> {
+    const system = renderPrompt(join(__dirname, 'prompts', `${task}.prompt.md`), {});
+    try {
+      return (await this.oracle.ask(run, { role: 'planner' }, { system, prompt, schema, signal })).value;
+    } catch (error) {
+      if (error instanceof ModelError && !signal.aborted) return error;
+      throw error;
+    }
+  }
+}

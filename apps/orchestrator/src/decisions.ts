@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { KeyedQueue } from '#common';
+import { type Job, runChanged, runEnded } from '#contracts';
+import { Database, type Sql } from '#database';
+import { Bus } from '#messaging';
+import { decide, evolve, type Input, jobFor, type RunEvent, type RunState, successorSpec } from '#run';
+import { Context } from '#service';
+import { counter } from '#telemetry';
+import { JobRepository, type QueuedJob } from './job.repository';
+import { Outbox } from './outbox';
+import { type RunKey, RunRepository, type StoredRun } from './run.repository';
+
+interface Decided {
+  state: RunState;
+  version: number;
+  events: RunEvent[];
+  queued: QueuedJob[];
+}
+
+const eventsTotal = counter('run_events_total', 'Events appended to runs.', ['type']);
+const runsTotal = counter('runs_total', 'Runs that ended.', ['outcome']);
+
+/** The only way in which a run changes. */
+@Injectable()
+export class Decisions {
+  // The row lock is what makes decisions safe. This only keeps waiters from using up the pool.
+  private readonly turns = new KeyedQueue();
+
+  constructor(
+    private readonly context: Context,
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly runs: RunRepository,
+    private readonly jobs: JobRepository,
+    private readonly outbox: Outbox,
+  ) {}
+
+  /**
+   * Whatever `happen` writes, the events, the jobs that they ask for and the start of a next
+   * generation are committed together or not at all.
+   */
+  async apply(key: RunKey, happen: (sql: Sql) => Promise<Input | undefined>, exists = true): Promise<void> {
+    await this.turns.run(key.run_id, async () => {
+      const decided = await this.database.transaction(async (sql) => {
+        const run = exists ? await this.runs.load(sql, key, true) : { version: 0 };
+        const input = await happen(sql);
+        return input ? this.record(sql, key, run, input) : [];
+      });
+      for (const each of decided) this.announce(each);
+    });
+  }
+
+  tell(key: RunKey, input: Input): Promise<void> {
+    return this.apply(key, () => Promise.resolve(input));
+  }
+
+  private async record(sql: Sql, key: RunKey, before: StoredRun, input: Input): Promise<Decided[]> {
+    const events = decide(before.state, input, new Date().toISOString());
+    let { state, version } = before;
+    const jobs: (Job & { id: string })[] = [];
+    const successors: Decided[] = [];
+    for (const event of events) {
+      state = evolve(state, event);
+      version += 1;
+      const job = jobFor(state, event);
+      if (job) jobs.push({ ...job, id: String(version) });
+      if (event.type === 'run-faulted') await this.jobs.parkAll(sql, key);
+      if (event.type === 'run-resumed') await this.jobs.wakeAll(sql, key);
+      if (event.type === 'successor-started') {
+        const spec = successorSpec(state, event.data);
+        await this.runs.create(sql, spec);
+        successors.push(...(await this.record(sql, spec, { version: 0 }, { type: 'start', spec })));
+      }
+    }
+    if (!state || events.length === 0) return [];
+    await this.runs.append(sql, key, before.version, events, state);
+    // A run that a fault stopped keeps its jobs, for `resume`.
+    if (state.end && (!state.fault || state.end.outcome === 'cancelled')) await this.jobs.removeAll(sql, key);
+    return [{ state, version, events, queued: await this.jobs.add(sql, key, jobs) }, ...successors];
+  }
+
+  private announce({ state, version, events, queued }: Decided): void {
+    const { tenant, run_id } = state.spec;
+    this.runs.remember({ tenant, run_id }, { state, version });
+    this.outbox.sendSoon(queued);
+    this.bus.notify(runChanged(run_id));
+    for (const event of events) {
+      eventsTotal.inc({ type: event.type });
+      if (event.type !== 'run-ended') continue;
+      const { outcome } = event.data;
+      this.bus.notify(runEnded(run_id));
+      runsTotal.inc({ outcome });
+      this.context.log.info({ tenant, run_id, outcome }, 'run ended');
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export * from './ontology';
+export * from './reflection';
+export * from './stagnation';
