@@ -89,7 +89,14 @@ export function drift(goal: number, constraints = 0, ontology = 0): Reply {
 }
 
 export function reflection(changes: object = {}): Reply {
-  const none = { revised_criteria: [], added_criteria: [], removed_criteria: [], added_constraints: [], removed_constraints: [], ontology_mutations: [] };
+  const none = {
+    revised_criteria: [],
+    added_criteria: [],
+    removed_criteria: [],
+    added_constraints: [],
+    removed_constraints: [],
+    ontology_mutations: [],
+  };
   return { json: { guidance: 'Try again.', goal: null, ...none, ...changes } };
 }
 

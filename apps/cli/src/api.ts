@@ -17,7 +17,12 @@ export function runPath(run: string): string {
   return `/runs/${encodeURIComponent(run)}`;
 }
 
-export function command({ http }: Api, run: string, action: string, body: object): Promise<RunReport> {
+export function command(
+  { http }: Api,
+  run: string,
+  action: string,
+  body: object,
+): Promise<RunReport> {
   return http.json(`${runPath(run)}/${action}`, { body });
 }
 

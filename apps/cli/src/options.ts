@@ -2,7 +2,12 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Refusal } from '#common';
 
 export type Action = (...args: never[]) => Promise<number>;
-export type Add = (parent: Command, usage: string, summary: string, load: () => Promise<Action>) => Command;
+export type Add = (
+  parent: Command,
+  usage: string,
+  summary: string,
+  load: () => Promise<Action>,
+) => Command;
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -96,20 +101,38 @@ function deadline(text: string): string {
   const stated = /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : NaN;
   const time = amount ? Date.now() + Number(amount) * (UNIT_MS[unit] ?? 0) : stated;
   if (time > Date.now()) return new Date(time).toISOString();
-  throw new InvalidArgumentError('Expected a length such as 90m, or a time to come such as 2030-01-31T18:00:00Z.');
+  throw new InvalidArgumentError(
+    'Expected a length such as 90m, or a time to come such as 2030-01-31T18:00:00Z.',
+  );
 }
 
 export function withLimitOptions(command: Command): Command {
   return command
-    .option('--budget-usd <amount>', 'the most that its models may cost, over all generations', dollars)
-    .option('--budget-tokens <n>', 'the most tokens that they may use', wholeNumber(1, Number.MAX_SAFE_INTEGER))
-    .option('--deadline <when>', 'stop after this long (30s, 90m, 2h, 1d) or at this time', deadline);
+    .option(
+      '--budget-usd <amount>',
+      'the most that its models may cost, over all generations',
+      dollars,
+    )
+    .option(
+      '--budget-tokens <n>',
+      'the most tokens that they may use',
+      wholeNumber(1, Number.MAX_SAFE_INTEGER),
+    )
+    .option(
+      '--deadline <when>',
+      'stop after this long (30s, 90m, 2h, 1d) or at this time',
+      deadline,
+    );
 }
 
 export function withWorkOptions(command: Command): Command {
   const seconds = wholeNumber(1, WEEK_SECONDS);
   return withLimitOptions(command)
-    .option('--generations <n>', 'the most that a rejected run evolves to; 1 is no evolution (default: 3)', wholeNumber(1, 30))
+    .option(
+      '--generations <n>',
+      'the most that a rejected run evolves to; 1 is no evolution (default: 3)',
+      wholeNumber(1, 30),
+    )
     .addOption(
       new Option(
         '--agent-command <cmd>',

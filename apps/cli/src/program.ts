@@ -34,7 +34,12 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .option('--dry-run', 'plan, and run the checks on the base: no agent, no model, no branch');
   withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(run))));
 
-  const auto = add(program, 'auto <goal>', 'take a goal to a verified branch, without a person', () => import('./commands/auto.js').then((m) => m.auto))
+  const auto = add(
+    program,
+    'auto <goal>',
+    'take a goal to a verified branch, without a person',
+    () => import('./commands/auto.js').then((m) => m.auto),
+  )
     .option('--base <ref>', 'the commit to start from', 'HEAD')
     .option('--out <file>', 'also write the Seed here')
     .option('--approve-seed', 'wait for a person to approve the Seed before any agent starts')

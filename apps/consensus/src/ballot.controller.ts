@@ -18,9 +18,11 @@ export class BallotController {
     // A caller that hangs up has had its run cancelled, and models are paid by the call.
     const caller = new AbortController();
     reply.raw.once('close', () => caller.abort(new Error('the caller has left')));
-    return this.ballots.decide(parseRequest(motion, body), caller.signal).catch((error: unknown) => {
-      if (error instanceof JobFailure) return { fault: error.fault };
-      throw error;
-    });
+    return this.ballots
+      .decide(parseRequest(motion, body), caller.signal)
+      .catch((error: unknown) => {
+        if (error instanceof JobFailure) return { fault: error.fault };
+        throw error;
+      });
   }
 }

@@ -46,7 +46,7 @@ const judgeReply = z
   })
   .refine(({ verdict, conditions }) => (verdict === 'conditional') === conditions.length > 0, {
     path: ['conditions'],
-    message: 'must be listed for a conditional verdict, and empty for any other',
+    error: 'must be listed for a conditional verdict, and empty for any other',
   });
 const JUDGE_VOTES = { approved: 'yes', rejected: 'no', conditional: 'conditional' } as const;
 

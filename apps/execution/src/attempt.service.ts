@@ -133,7 +133,8 @@ export class AttemptService {
       prompt,
       env,
       signal,
-      role: 'worker', charge: { criterion: job.task, attempt: job.attempt },
+      role: 'worker',
+      charge: { criterion: job.task, attempt: job.attempt },
       model,
     });
     const blocked = await workspace.read('home', BLOCKED_FILE, REASON_LENGTH * 8);

@@ -42,7 +42,12 @@ export function attemptPrompt(
       number: job.split.next + 1,
       steps: job.split.steps.map((step, i) => `${i + 1}. ${step}`).join('\n'),
     },
-    guidance: [job.approach && APPROACHES[job.approach.name], job.guidance && fenced('advice', job.guidance)].filter(Boolean).join('\n\n'),
+    guidance: [
+      job.approach && APPROACHES[job.approach.name],
+      job.guidance && fenced('advice', job.guidance),
+    ]
+      .filter(Boolean)
+      .join('\n\n'),
     personsNotes: job.persons_notes.map(({ text }) => `- ${text}`).join('\n'),
     previous: job.previous && {
       attempt: job.attempt,

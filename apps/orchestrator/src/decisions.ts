@@ -3,7 +3,15 @@ import { KeyedQueue } from '#common';
 import { type Job, runChanged, runEnded } from '#contracts';
 import { Database, type Sql } from '#database';
 import { Bus } from '#messaging';
-import { decide, evolve, type Input, jobFor, type RunEvent, type RunState, successorSpec } from '#run';
+import {
+  decide,
+  evolve,
+  type Input,
+  jobFor,
+  type RunEvent,
+  type RunState,
+  successorSpec,
+} from '#run';
 import { Context } from '#service';
 import { counter } from '#telemetry';
 import { JobRepository, type QueuedJob } from './job.repository';
@@ -39,7 +47,11 @@ export class Decisions {
    * Whatever `happen` writes, the events, the jobs that they ask for and the start of a next
    * generation are committed together or not at all.
    */
-  async apply(key: RunKey, happen: (sql: Sql) => Promise<Input | undefined>, exists = true): Promise<void> {
+  async apply(
+    key: RunKey,
+    happen: (sql: Sql) => Promise<Input | undefined>,
+    exists = true,
+  ): Promise<void> {
     await this.turns.run(key.run_id, async () => {
       const decided = await this.database.transaction(async (sql) => {
         const run = exists ? await this.runs.load(sql, key, true) : { version: 0 };
@@ -75,7 +87,8 @@ export class Decisions {
     if (!state || events.length === 0) return [];
     await this.runs.append(sql, key, before.version, events, state);
     // A run that a fault stopped keeps its jobs, for `resume`.
-    if (state.end && (!state.fault || state.end.outcome === 'cancelled')) await this.jobs.removeAll(sql, key);
+    if (state.end && (!state.fault || state.end.outcome === 'cancelled'))
+      await this.jobs.removeAll(sql, key);
     return [{ state, version, events, queued: await this.jobs.add(sql, key, jobs) }, ...successors];
   }
 

@@ -71,7 +71,10 @@ export class JobRepository {
   }
 
   async removeAll(sql: Sql, { tenant, run_id }: RunKey, kind?: JobKind): Promise<void> {
-    await sql.rows('DELETE FROM jobs WHERE tenant = $1 AND run_id = $2 AND kind = coalesce($3, kind)', [tenant, run_id, kind ?? null]);
+    await sql.rows(
+      'DELETE FROM jobs WHERE tenant = $1 AND run_id = $2 AND kind = coalesce($3, kind)',
+      [tenant, run_id, kind ?? null],
+    );
   }
 
   /** Puts a job back, to be sent after a pause that doubles, unless it has had all its tries. */

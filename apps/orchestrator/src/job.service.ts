@@ -68,7 +68,8 @@ export class JobService implements OnApplicationBootstrap {
     const { resume_at: until, message: reason } = fault;
     if (!until && !permanent && (await this.jobs.release(this.database, lease, TRIES))) return;
     await this.decisions.apply(lease, async (sql) => {
-      if (until) return (await this.jobs.defer(sql, lease, until)) && { type: 'job-paused', until, reason };
+      if (until)
+        return (await this.jobs.defer(sql, lease, until)) && { type: 'job-paused', until, reason };
       // The job is kept for `resume`. A delivery is not, since the run asks for a fresh one.
       const job = await this.jobs.defer(sql, lease, 'infinity');
       if (job?.kind === 'deliver') await this.jobs.removeAll(sql, lease, job.kind);
@@ -89,7 +90,8 @@ export class JobService implements OnApplicationBootstrap {
       const message = `Workers kept falling silent on the ${job.kind} job.`;
       await this.fail(job, { cause: 'platform', message }, false);
     }
-    for (const run of await this.runs.overdue(this.database)) await this.decisions.tell(run, { type: 'deadline' });
+    for (const run of await this.runs.overdue(this.database))
+      await this.decisions.tell(run, { type: 'deadline' });
     await this.outbox.sendOverdue();
   }
 }

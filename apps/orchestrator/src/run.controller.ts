@@ -35,7 +35,9 @@ export class RunController {
 
   @Answers(GetLineage)
   async lineage(key: InputOf<typeof GetLineage>): Promise<OutputOf<typeof GetLineage>> {
-    return { generations: (await this.runs.lineage(key)).map((report) => generation.parse(report)) };
+    return {
+      generations: (await this.runs.lineage(key)).map((report) => generation.parse(report)),
+    };
   }
 
   @Answers(ListRuns)

@@ -108,7 +108,10 @@ export class RunRepository {
         version,
         !!state.end,
         JSON.stringify(summary),
-        JSON.stringify(state), SNAPSHOT_FORMAT, state.spec.deadline ?? null],
+        JSON.stringify(state),
+        SNAPSHOT_FORMAT,
+        state.spec.deadline ?? null,
+      ],
     );
   }
 
@@ -127,7 +130,10 @@ export class RunRepository {
   }
 
   async lineage(sql: Sql, tenant: string, lineage: string): Promise<string[]> {
-    const rows = await sql.rows<{ id: string }>('SELECT id FROM runs WHERE tenant = $1 AND lineage_id = $2 ORDER BY position', [tenant, lineage]);
+    const rows = await sql.rows<{ id: string }>(
+      'SELECT id FROM runs WHERE tenant = $1 AND lineage_id = $2 ORDER BY position',
+      [tenant, lineage],
+    );
     return rows.map(({ id }) => id);
   }
 

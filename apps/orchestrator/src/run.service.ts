@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#common';
-import type { InputOf, ListRuns, OutputOf, ReadEvents, RunCommand, RunReport, RunSummary, StartRun } from '#contracts';
+import type {
+  InputOf,
+  ListRuns,
+  OutputOf,
+  ReadEvents,
+  RunCommand,
+  RunReport,
+  RunSummary,
+  StartRun,
+} from '#contracts';
 import { Database } from '#database';
 import { reportOf } from '#run';
 import { Decisions } from './decisions';
@@ -42,7 +51,9 @@ export class RunService {
     await this.decisions.tell(target, { type: 'command', command });
     const latest = await this.latest(target);
     // Another generation may have begun just as this one was being cancelled.
-    return action === 'cancel' && latest.run_id !== target.run_id ? this.command(latest, command) : this.report(latest);
+    return action === 'cancel' && latest.run_id !== target.run_id
+      ? this.command(latest, command)
+      : this.report(latest);
   }
 
   async report(key: RunKey): Promise<RunReport> {
@@ -53,7 +64,11 @@ export class RunService {
 
   /** Oldest first, with the generations that a rewind discarded. */
   async lineage(key: RunKey): Promise<RunReport[]> {
-    const ids = await this.runs.lineage(this.database, key.tenant, (await this.report(key)).lineage.id);
+    const ids = await this.runs.lineage(
+      this.database,
+      key.tenant,
+      (await this.report(key)).lineage.id,
+    );
     const reports: RunReport[] = [];
     for (const run_id of ids) reports.push(await this.report({ ...key, run_id }));
     return reports;
@@ -63,7 +78,10 @@ export class RunService {
     return this.runs.list(this.database, filter);
   }
 
-  async events({ after, ...key }: InputOf<typeof ReadEvents>): Promise<OutputOf<typeof ReadEvents>> {
+  async events({
+    after,
+    ...key
+  }: InputOf<typeof ReadEvents>): Promise<OutputOf<typeof ReadEvents>> {
     const { version, ended } = await this.runs.position(this.database, key);
     const events = await this.runs.events(this.database, key, after, EVENTS_PER_PAGE);
     const more = after + events.length < version;

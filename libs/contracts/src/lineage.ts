@@ -7,7 +7,13 @@ export const MOST_GENERATIONS = 30;
 export const stagnation = z.enum(['spinning', 'oscillation', 'no-progress', 'diminishing-returns']);
 export type Stagnation = z.infer<typeof stagnation>;
 
-export const approachName = z.enum(['hacker', 'researcher', 'simplifier', 'architect', 'contrarian']);
+export const approachName = z.enum([
+  'hacker',
+  'researcher',
+  'simplifier',
+  'architect',
+  'contrarian',
+]);
 export type ApproachName = z.infer<typeof approachName>;
 
 export const approach = z.object({ name: approachName, against: stagnation });
@@ -44,7 +50,12 @@ export type InheritedVerdict = z.infer<typeof inheritedVerdict>;
 export const landing = z.object({ task: z.string(), tree: gitId, message: z.string() });
 export type Landing = z.infer<typeof landing>;
 
-export const delivery = z.object({ branch: z.string(), tree: gitId, commit: gitId, pack: artifactId });
+export const delivery = z.object({
+  branch: z.string(),
+  tree: gitId,
+  commit: gitId,
+  pack: artifactId,
+});
 export type Delivery = z.infer<typeof delivery>;
 
 /** From a person, for the agents of one criterion or of all. */

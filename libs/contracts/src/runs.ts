@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { gitId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { answerText, goalText } from './interviews';
 import { MOST_GENERATIONS } from './lineage';
 import { modelProtocol } from './models';
 import { question } from './question';
@@ -7,14 +8,17 @@ import { recordedEvent, runReport, runSummary } from './report';
 import { agentChoice, commitAuthor, revision, runMode, runOptions, runSpec } from './run-spec';
 import { budget } from './spend';
 
-const limits = z.strictObject({ budget: budget.prefault({}), deadline: z.iso.datetime().optional() });
+const limits = z.strictObject({
+  budget: budget.prefault({}),
+  deadline: z.iso.datetime().optional(),
+});
 
 /** The body of POST /v1/runs. */
 export const runRequest = z
   .strictObject({
     /** Give a Seed, or a goal for `auto` to write one from. */
     seed_id: seedId.optional(),
-    goal: z.string().trim().min(1).max(50_000).optional(),
+    goal: goalText.optional(),
     limits: limits.prefault({}),
     repository: repositoryKey,
     base: revision,
@@ -28,11 +32,14 @@ export const runRequest = z
   })
   .refine(({ mode, head }) => (mode === 'verify') === (head !== undefined), {
     path: ['head'],
-    message: 'goes with the mode "verify", and only with it',
+    error: 'goes with the mode "verify", and only with it',
   })
-  .refine(({ seed_id, goal, mode }) => (goal === undefined ? seed_id : !seed_id && mode === 'run'), {
-    message: 'give either seed_id, or goal with the mode "run"',
-  });
+  .refine(
+    ({ seed_id, goal, mode }) => (goal === undefined ? seed_id : !seed_id && mode === 'run'),
+    {
+      error: 'give either seed_id, or goal with the mode "run"',
+    },
+  );
 export type RunRequest = z.infer<typeof runRequest>;
 export type RunRequestBody = z.input<typeof runRequest>;
 
@@ -58,15 +65,17 @@ export const StartRun = question(
 
 export const GetRun = question('orchestrator.get', oneRun, runReport);
 
-const words = z.string().trim().min(1).max(10_000);
-
 /** What a person can do to a run: the bodies of POST /v1/runs/:id/ACTION, with their action. */
 export const runCommand = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('cancel') }),
   z.strictObject({ action: z.literal('approve') }),
-  z.strictObject({ action: z.literal('refuse'), reason: words.optional() }),
-  z.strictObject({ action: z.literal('answer'), text: words, criterion: z.string().optional() }),
-  z.strictObject({ action: z.literal('note'), text: words, criterion: z.string().optional() }),
+  z.strictObject({ action: z.literal('refuse'), reason: answerText.optional() }),
+  z.strictObject({
+    action: z.literal('answer'),
+    text: answerText,
+    criterion: z.string().optional(),
+  }),
+  z.strictObject({ action: z.literal('note'), text: answerText, criterion: z.string().optional() }),
   limits.extend({ action: z.literal('resume') }),
   z.strictObject({
     action: z.literal('evolve'),
@@ -78,7 +87,11 @@ export const runCommand = z.discriminatedUnion('action', [
 export type RunCommand = z.infer<typeof runCommand>;
 
 /** `evolve` and `rewind` act on the run that is named, and the rest on its lineage's latest. */
-export const CommandRun = question('orchestrator.command', oneRun.extend({ command: runCommand }), runReport);
+export const CommandRun = question(
+  'orchestrator.command',
+  oneRun.extend({ command: runCommand }),
+  runReport,
+);
 
 export const generation = runReport.pick({
   run_id: true,
@@ -92,7 +105,11 @@ export const generation = runReport.pick({
 });
 export type Generation = z.infer<typeof generation>;
 
-export const GetLineage = question('orchestrator.lineage', oneRun, z.object({ generations: z.array(generation) }));
+export const GetLineage = question(
+  'orchestrator.lineage',
+  oneRun,
+  z.object({ generations: z.array(generation) }),
+);
 
 export const runFilter = z.object({
   state: runSummary.shape.state.optional(),

@@ -35,7 +35,7 @@ export const seedRequest = z
     parent_id: seedId.optional(),
   })
   .refine((seed) => (seed.content === undefined) !== (seed.content_base64 === undefined), {
-    message: 'give either content or content_base64',
+    error: 'give either content or content_base64',
   });
 export type SeedRequest = z.infer<typeof seedRequest>;
 

@@ -14,7 +14,10 @@ export const mutation = z.object({
 });
 export type Mutation = z.infer<typeof mutation>;
 
-export function mutationProblem({ fields }: Ontology, { action, name, type }: Mutation): string | undefined {
+export function mutationProblem(
+  { fields }: Ontology,
+  { action, name, type }: Mutation,
+): string | undefined {
   const exists = fields.some((field) => field.name === name);
   if (action !== 'add') return exists ? undefined : `there is no field ${name} to ${action}`;
   if (exists) return `the field ${name} exists already`;

@@ -9,7 +9,9 @@ const reflection = z.object({
   guidance: sentence,
   goal: z.string().nullable(),
   revised_criteria: z.array(z.object({ id: z.string(), description: sentence })),
-  added_criteria: z.array(z.object({ description: sentence, depends_on: z.array(z.string()) })).max(10),
+  added_criteria: z
+    .array(z.object({ description: sentence, depends_on: z.array(z.string()) }))
+    .max(10),
   removed_criteria: z.array(z.string()),
   added_constraints: z.array(sentence),
   removed_constraints: z.array(z.string()),
@@ -20,14 +22,25 @@ export type Reflection = z.infer<typeof reflection>;
 function problemsOf(seed: PublicSeed, hasQuestions: boolean, answer: Reflection): string[] {
   const ids = seed.criteria.map(({ id }) => id);
   const kept = ids.filter((id) => !answer.removed_criteria.includes(id));
-  const mentioned = [...answer.revised_criteria.map(({ id }) => id), ...answer.added_criteria.flatMap(({ depends_on }) => depends_on)];
+  const mentioned = [
+    ...answer.revised_criteria.map(({ id }) => id),
+    ...answer.added_criteria.flatMap(({ depends_on }) => depends_on),
+  ];
   return [
-    ...answer.removed_criteria.filter((id) => !ids.includes(id)).map((id) => `there is no criterion ${id}`),
-    ...mentioned.filter((id) => !kept.includes(id)).map((id) => `${id} is not a criterion that remains`),
-    ...answer.removed_constraints.filter((text) => !seed.constraints.includes(text)).map((text) => `no constraint reads "${text}"`),
+    ...answer.removed_criteria
+      .filter((id) => !ids.includes(id))
+      .map((id) => `there is no criterion ${id}`),
+    ...mentioned
+      .filter((id) => !kept.includes(id))
+      .map((id) => `${id} is not a criterion that remains`),
+    ...answer.removed_constraints
+      .filter((text) => !seed.constraints.includes(text))
+      .map((text) => `no constraint reads "${text}"`),
     ...answer.ontology_mutations.flatMap((each) => mutationProblem(ontologyOf(seed), each) ?? []),
     ...(kept.length + answer.added_criteria.length === 0 ? ['a Seed needs a criterion'] : []),
-    ...(hasQuestions && answer.ontology_mutations.length === 0 ? ['open questions need at least one ontology mutation'] : []),
+    ...(hasQuestions && answer.ontology_mutations.length === 0
+      ? ['open questions need at least one ontology mutation']
+      : []),
   ];
 }
 
@@ -60,7 +73,9 @@ function extendsText(before: string, after: string): boolean {
 export function proposalOf(seed: PublicSeed, answer: Reflection, generation: number): Proposal {
   const before = new Map(seed.criteria.map(({ id, description }) => [id, description]));
   const was = (id: string): string => before.get(id) ?? '';
-  const revised = answer.revised_criteria.filter(({ id, description }) => squeezed(description) !== squeezed(was(id)));
+  const revised = answer.revised_criteria.filter(
+    ({ id, description }) => squeezed(description) !== squeezed(was(id)),
+  );
   const reworded = revised.filter(({ id, description }) => !extendsText(was(id), description));
   const added = answer.added_criteria.map((criterion, i) => {
     let id = `gen${generation}-${i + 1}`;
@@ -68,27 +83,40 @@ export function proposalOf(seed: PublicSeed, answer: Reflection, generation: num
     return { ...criterion, id };
   });
   const removed = unique(answer.removed_criteria);
-  const goal = answer.goal?.trim() && squeezed(answer.goal) !== squeezed(seed.goal) ? answer.goal : undefined;
+  const goal =
+    answer.goal?.trim() && squeezed(answer.goal) !== squeezed(seed.goal) ? answer.goal : undefined;
   const { removed_constraints: dropped, ontology_mutations: mutations } = answer;
   const gained = answer.added_constraints.filter((text) => !seed.constraints.includes(text));
   const weakenings = [
     ...(goal === undefined ? [] : [`The goal becomes: ${goal}`]),
-    ...removed.map((id) => `${id} is removed${seed.criteria.some((c) => c.id === id && c.hasCheck) ? ', with its check' : ''}: ${was(id)}`),
-    ...reworded.map(({ id, description }) => `${id} is reworded from "${was(id)}" to "${description}"`),
+    ...removed.map(
+      (id) =>
+        `${id} is removed${seed.criteria.some((c) => c.id === id && c.hasCheck) ? ', with its check' : ''}: ${was(id)}`,
+    ),
+    ...reworded.map(
+      ({ id, description }) => `${id} is reworded from "${was(id)}" to "${description}"`,
+    ),
     ...dropped.map((text) => `A constraint is removed: ${text}`),
   ];
   return {
     revision: {
       ...{ goal, revised, removed, added },
-      ...(dropped.length + gained.length > 0 && { constraints: [...seed.constraints.filter((text) => !dropped.includes(text)), ...gained] }),
+      ...(dropped.length + gained.length > 0 && {
+        constraints: [...seed.constraints.filter((text) => !dropped.includes(text)), ...gained],
+      }),
       ...(mutations.length > 0 && { ontology: mutated(ontologyOf(seed), mutations) }),
     },
     summary: [
       ...weakenings,
-      ...revised.filter((each) => !reworded.includes(each)).map(({ id, description }) => `${id} is extended: ${description}`),
+      ...revised
+        .filter((each) => !reworded.includes(each))
+        .map(({ id, description }) => `${id} is extended: ${description}`),
       ...added.map(({ id, description }) => `${id} is added: ${description}`),
       ...gained.map((text) => `A constraint is added: ${text}`),
-      ...mutations.map(({ action, name, type, description, reason }) => `Ontology, ${action} ${name}${type && ` (${type})`}: ${description} ${reason}`),
+      ...mutations.map(
+        ({ action, name, type, description, reason }) =>
+          `Ontology, ${action} ${name}${type && ` (${type})`}: ${description} ${reason}`,
+      ),
     ],
     weakenings,
     changed: [...revised, ...added].map(({ id }) => id),

@@ -46,7 +46,8 @@ const PATTERNS: Pattern[] = [
   {
     name: 'diminishing-returns',
     span: 4,
-    holds: (latest) => latest.slice(1).every(({ score }, i) => gap(latest[i]?.score ?? 0, score) < SMALL),
+    holds: (latest) =>
+      latest.slice(1).every(({ score }, i) => gap(latest[i]?.score ?? 0, score) < SMALL),
     sentence: `each of the last 3 generations gained less than ${SMALL}`,
     approaches: ['researcher', 'simplifier'],
   },
@@ -54,25 +55,34 @@ const PATTERNS: Pattern[] = [
 
 export const APPROACHES: Record<ApproachName, string> = {
   hacker: 'Go round the obstacle: find another legitimate route to the same behaviour.',
-  researcher: 'Find the fact that is missing: read the code, the documents and the errors before changing anything.',
+  researcher:
+    'Find the fact that is missing: read the code, the documents and the errors before changing anything.',
   simplifier: 'Take away: build the smallest thing that still meets every criterion.',
   architect: 'Change the structure: the present design may be what keeps failing.',
-  contrarian: 'Doubt the assumptions: list what earlier attempts took for granted, and try the opposite.',
+  contrarian:
+    'Doubt the assumptions: list what earlier attempts took for granted, and try the opposite.',
 };
 
 /** What to do about the way a lineage has gone. Each approach is tried once. */
 export function nextMove(history: GenerationRecord[]): { approach?: Approach; stop?: string } {
-  const pattern = PATTERNS.find((each) => history.length >= each.span && each.holds(history.slice(-each.span)));
+  const pattern = PATTERNS.find(
+    (each) => history.length >= each.span && each.holds(history.slice(-each.span)),
+  );
   if (!pattern) return {};
   const suitable: ApproachName[] = [...pattern.approaches, 'contrarian'];
   const name = suitable.find((untried) => !history.some(({ approach }) => approach === untried));
   return name
     ? { approach: { name, against: pattern.name } }
-    : { stop: `Stagnation (${pattern.name}): ${pattern.sentence}, and ${suitable.join(', ')} have all been tried.` };
+    : {
+        stop: `Stagnation (${pattern.name}): ${pattern.sentence}, and ${suitable.join(', ')} have all been tried.`,
+      };
 }
 
 function gist(question: string): string {
-  return question.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '');
+  return question
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
 /** Why to stop, when Wonder has run out of new things to ask. */

@@ -136,7 +136,12 @@ export class Checkout {
   }
 
   /** Imports a result and names it. HEAD, the index, the files and other branches stay as they are. */
-  async receive(pack: Readable, branch: string, commit: string, replaces: string[] = []): Promise<void> {
+  async receive(
+    pack: Readable,
+    branch: string,
+    commit: string,
+    replaces: string[] = [],
+  ): Promise<void> {
     formatOf(commit);
     try {
       await this.git.run(['unpack-objects', '-q'], { input: pack });
@@ -156,7 +161,9 @@ export class Checkout {
     const ref = `refs/heads/${branch}`;
     const tip = await this.find(ref);
     if ((tip ?? null) === commit) return;
-    const isBehind = async (old: string): Promise<boolean> => commit !== null && (await this.git.line(['merge-base', old, commit], { accept: [1] })) === old;
+    const isBehind = async (old: string): Promise<boolean> =>
+      commit !== null &&
+      (await this.git.line(['merge-base', old, commit], { accept: [1] })) === old;
     const from = tip && (replaces.includes(tip) || (await isBehind(tip))) ? tip : '';
     const checkedOut = await this.git.line(['worktree', 'list', '--porcelain']);
     if (checkedOut.split('\n').includes(`branch ${ref}`)) {
@@ -171,7 +178,10 @@ export class Checkout {
       const now = await this.find(ref);
       if (now === commit) return;
       throw now
-        ? new Refusal('conflict', `The branch ${branch} already exists. The result is ${commit ?? 'no commit'}.`)
+        ? new Refusal(
+            'conflict',
+            `The branch ${branch} already exists. The result is ${commit ?? 'no commit'}.`,
+          )
         : new Refusal('invalid', `The branch ${branch} cannot be made (${error.detail}).`);
     }
   }

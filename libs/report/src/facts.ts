@@ -57,7 +57,9 @@ export function storyOf({ shared_with, history, dispute, steps }: CriterionRepor
         ({ attempt, result, reason = '', patch, log, transcript }) =>
           `Attempt ${attempt}, ${result}: ${reason}${artifact('patch', patch)}${artifact('log', log)}${artifact('transcript', transcript)}`,
       ),
-    ...(steps ? [`Split as too big: ${steps.map((step, i) => `(${i + 1}) ${step}`).join(' ')}`] : []),
+    ...(steps
+      ? [`Split as too big: ${steps.map((step, i) => `(${i + 1}) ${step}`).join(' ')}`]
+      : []),
     ...(dispute ? ['Was its written check wrong?', ...ballotLines(dispute)] : []),
   ];
 }
@@ -94,14 +96,21 @@ function testLines({ audit }: RunReport): string[] {
 }
 
 export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[] {
-  const { generation, parent_run, next_run, approach, questions, change, stopped, discarded } = lineage;
-  const fate = change?.adopted ? 'adopted' : `not adopted${change?.refusal ? `: ${change.refusal}` : ''}`;
+  const { generation, parent_run, next_run, approach, questions, change, stopped, discarded } =
+    lineage;
+  const fate = change?.adopted
+    ? 'adopted'
+    : `not adopted${change?.refusal ? `: ${change.refusal}` : ''}`;
   const stable = change?.ontology_stable ? ' (stable, which is not success)' : '';
   return [
     ...(parent_run ? [`Generation ${generation}, after ${parent_run}.`] : []),
     ...(approach ? [`It took the ${approach.name}'s approach, against ${approach.against}.`] : []),
     ...questions.map((question) => `Wonder asked: ${question}`),
-    ...(change ? [`A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fate}`] : []),
+    ...(change
+      ? [
+          `A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fate}`,
+        ]
+      : []),
     ...(change?.summary ?? []),
     ...(change?.ballot ? ballotLines(change.ballot) : []),
     ...(stopped ? [`Evolution stopped. ${stopped}`] : []),
@@ -113,14 +122,20 @@ export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[
 function spendLines({ spend }: RunReport): string[] {
   if (!spend?.calls) return [];
   const { calls, input_tokens, output_tokens, cost_usd, unpriced_calls } = spend;
-  const unpriced = unpriced_calls > 0 ? `, leaving out ${plural(unpriced_calls, 'call')} with no price` : '';
-  const cost = unpriced_calls === calls ? 'with no price known' : `$${cost_usd.toFixed(4)}${unpriced}`;
+  const unpriced =
+    unpriced_calls > 0 ? `, leaving out ${plural(unpriced_calls, 'call')} with no price` : '';
+  const cost =
+    unpriced_calls === calls ? 'with no price known' : `$${cost_usd.toFixed(4)}${unpriced}`;
   return [`${plural(calls, 'call')}, ${input_tokens} tokens in, ${output_tokens} out, ${cost}`];
 }
 
 function needLines({ needs, run_id, seed_id }: RunReport): string[] {
   const advice = {
-    approval: [`proofloop approve ${run_id}`, `proofloop refuse ${run_id}`, `proofloop seed show ${seed_id ?? ''}`],
+    approval: [
+      `proofloop approve ${run_id}`,
+      `proofloop refuse ${run_id}`,
+      `proofloop seed show ${seed_id ?? ''}`,
+    ],
     answer: [`proofloop answer ${run_id} "your answer"`],
     resume: [`proofloop resume ${run_id}, with --budget-usd, --budget-tokens or --deadline`],
   };
@@ -139,9 +154,9 @@ export function sectionsOf(report: RunReport): Section[] {
     { title: 'Guards', lines: audit?.guards ?? [] },
     { title: 'Review', lines: reviewLines(report) },
     { title: 'Assumptions', lines: report.assumptions },
-{ title: 'Evolution', lines: evolutionLines(report) },
-{ title: 'Spend', lines: spendLines(report) },
-{ title: 'What it needs', lines: needLines(report) },
+    { title: 'Evolution', lines: evolutionLines(report) },
+    { title: 'Spend', lines: spendLines(report) },
+    { title: 'What it needs', lines: needLines(report) },
     {
       title: 'Error',
       lines: error?.log ? [`Its whole output is kept.${artifact('log', error.log)}`] : [],

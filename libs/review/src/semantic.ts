@@ -34,12 +34,12 @@ export function assessmentOf(ids: string[], changed: string[]): z.ZodType<Assess
         ids.every((id) => criteria.some((entry) => entry.id === id)),
       {
         path: ['criteria'],
-        message: `must have exactly one entry for each of: ${ids.join(', ')}`,
+        error: `must have exactly one entry for each of: ${ids.join(', ')}`,
       },
     )
     .refine(({ reasons }) => reasons.some(({ file }) => isChanged(file)), {
       path: ['reasons'],
-      message: `must cite a file of the diff by its path, such as ${changed[0] ?? ''}`,
+      error: `must cite a file of the diff by its path, such as ${changed[0] ?? ''}`,
     });
 }
 
@@ -84,7 +84,10 @@ export interface Circumstances {
 }
 
 /** Why consensus is called. `decisive` says that the checks alone could not have passed the run. */
-export function consensusTriggers({ requested, approach, unproved,
+export function consensusTriggers({
+  requested,
+  approach,
+  unproved,
   behaviourChanged,
   drift,
   uncertainty,

@@ -22,10 +22,16 @@ export function cancel({ end }: RunState): Fact[] {
 
 function rule(state: RunState, approved: boolean, reason?: string): Fact[] {
   const { awaited, end, fault, reflection } = state;
-  if (end?.outcome !== 'blocked' || fault || !awaited || awaited.for === 'answer') refuse(state, 'nothing waits for approval');
-  const ruling: Fact = approved ? { type: 'person-approved', data: {} } : { type: 'person-refused', data: { reason } };
+  if (end?.outcome !== 'blocked' || fault || !awaited || awaited.for === 'answer')
+    refuse(state, 'nothing waits for approval');
+  const ruling: Fact = approved
+    ? { type: 'person-approved', data: {} }
+    : { type: 'person-refused', data: { reason } };
   if (awaited.for === 'seed') {
-    return [ruling, approved ? RESUMED : cancelled(`A person refused its Seed. ${reason ?? ''}`.trim())];
+    return [
+      ruling,
+      approved ? RESUMED : cancelled(`A person refused its Seed. ${reason ?? ''}`.trim()),
+    ];
   }
   // Without the change, the generation goes on with the Seed as it was.
   const told: Fact[] = reason === undefined ? [] : [{ type: 'note-added', data: { text: reason } }];
@@ -37,18 +43,27 @@ function note(state: RunState, text: string, criterion?: string): Fact {
   if (criterion !== undefined && !state.spec.criteria.some(({ id }) => id === criterion)) {
     throw new Refusal('invalid', `${state.spec.run_id} has no criterion ${criterion}.`);
   }
-  if (state.notes.length >= MOST_NOTES) refuse(state, `it has had the limit of ${MOST_NOTES} notes`);
+  if (state.notes.length >= MOST_NOTES)
+    refuse(state, `it has had the limit of ${MOST_NOTES} notes`);
   return { type: 'note-added', data: { text, criterion } };
 }
 
 function answer(state: RunState, text: string, criterion?: string): Fact[] {
   const { awaited, end, fault, tasks } = state;
   if (awaited?.for === 'answer' && end?.outcome === 'blocked' && !fault) {
-    return [RESUMED, { type: 'interview-started', data: { answer: { round: awaited.round, text } } }];
+    return [
+      RESUMED,
+      { type: 'interview-started', data: { answer: { round: awaited.round, text } } },
+    ];
   }
   const added = note(state, text, criterion);
-  const asking = tasks.filter(({ phase, criteria }) => phase === 'blocked' && (criterion === undefined || criteria.includes(criterion)));
-  const isOpen = end ? end.outcome === 'blocked' && !fault : !state.pending && !state.delivering && !fault;
+  const asking = tasks.filter(
+    ({ phase, criteria }) =>
+      phase === 'blocked' && (criterion === undefined || criteria.includes(criterion)),
+  );
+  const isOpen = end
+    ? end.outcome === 'blocked' && !fault
+    : !state.pending && !state.delivering && !fault;
   if (asking.length === 0 || !isOpen) refuse(state, 'no agent is waiting for an answer just now');
   const answered = asking.map(({ id }): Fact => ({ type: 'task-answered', data: { task: id } }));
   return [...(end ? [RESUMED] : []), added, ...answered];
@@ -56,20 +71,28 @@ function answer(state: RunState, text: string, criterion?: string): Fact[] {
 
 function resume(state: RunState, at: string, deadline?: string): Fact[] {
   const { end, fault, spec } = state;
-  if (end && (!fault || end.outcome === 'cancelled')) refuse(state, 'only a run that a limit or a fault stopped can be resumed');
+  if (end && (!fault || end.outcome === 'cancelled'))
+    refuse(state, 'only a run that a limit or a fault stopped can be resumed');
   if (!end && fault) refuse(state, 'it is stopping; try again in a moment');
   const due = deadline ?? spec.deadline;
-  if (due !== undefined && Date.parse(due) <= Date.parse(at)) refuse(state, 'its deadline has passed, so give a new one');
+  if (due !== undefined && Date.parse(due) <= Date.parse(at))
+    refuse(state, 'its deadline has passed, so give a new one');
   return [{ type: 'run-resumed', data: { deadline } }];
 }
 
 function evolveFurther(state: RunState, at: string, more: number): Fact[] {
   const { end, spec, successor } = state;
   if (spec.mode !== 'run') refuse(state, 'it did no work to build on');
-  if (end?.outcome !== 'rejected' && end?.outcome !== 'unverified') refuse(state, 'only a rejected or unverified run can evolve');
-  if (successor) refuse(state, `${successor} follows it already. Evolve the latest generation, or rewind to this one first`);
+  if (end?.outcome !== 'rejected' && end?.outcome !== 'unverified')
+    refuse(state, 'only a rejected or unverified run can evolve');
+  if (successor)
+    refuse(
+      state,
+      `${successor} follows it already. Evolve the latest generation, or rewind to this one first`,
+    );
   if (!spec.policy.review) refuse(state, 'it ran without a model, which evolution needs');
-  if (generationOf(state) >= MOST_GENERATIONS) refuse(state, `a lineage has at most ${MOST_GENERATIONS} generations`);
+  if (generationOf(state) >= MOST_GENERATIONS)
+    refuse(state, `a lineage has at most ${MOST_GENERATIONS} generations`);
   return [successorOf(state, at, Math.min(MOST_GENERATIONS, generationOf(state) + more))];
 }
 

@@ -22,25 +22,35 @@ export type Input =
 function reactTo(state: RunState | undefined, input: Input, at: string): Fact[] {
   if (!state) return input.type === 'start' ? [{ type: 'run-started', data: input.spec }] : [];
   if (input.type === 'command') return obey(state, input.command, at);
-  if (input.type === 'discard') return state.discarded ? [] : [...cancel(state), { type: 'generation-discarded', data: {} }];
+  if (input.type === 'discard')
+    return state.discarded ? [] : [...cancel(state), { type: 'generation-discarded', data: {} }];
   if (state.end) return [];
-  const faulted = (fault: Fault): Fact[] => (state.fault ? [] : [{ type: 'run-faulted', data: fault }]);
-  const hasPassed = (time?: string): boolean => time !== undefined && Date.parse(time) <= Date.parse(at);
+  const faulted = (fault: Fault): Fact[] =>
+    state.fault ? [] : [{ type: 'run-faulted', data: fault }];
+  const hasPassed = (time?: string): boolean =>
+    time !== undefined && Date.parse(time) <= Date.parse(at);
   switch (input.type) {
     case 'start':
       return [];
     case 'job-done': {
-      const unpaused: Fact[] = hasPassed(state.pausedUntil) ? [{ type: 'pause-ended', data: {} }] : [];
+      const unpaused: Fact[] = hasPassed(state.pausedUntil)
+        ? [{ type: 'pause-ended', data: {} }]
+        : [];
       return [...unpaused, ...factsOf(state, input.job)];
     }
     case 'job-lost':
-      return input.kind === 'deliver' ? [{ type: 'delivery-lost', data: {} }, ...faulted(input.fault)] : faulted(input.fault);
+      return input.kind === 'deliver'
+        ? [{ type: 'delivery-lost', data: {} }, ...faulted(input.fault)]
+        : faulted(input.fault);
     case 'job-paused':
       return [{ type: 'run-paused', data: { until: input.until, reason: input.reason } }];
     case 'deadline':
       // A run that is only making its branch has finished in time.
       return hasPassed(state.spec.deadline) && !state.delivering
-        ? faulted({ cause: 'budget', message: `Its deadline, ${state.spec.deadline ?? ''}, has passed.` })
+        ? faulted({
+            cause: 'budget',
+            message: `Its deadline, ${state.spec.deadline ?? ''}, has passed.`,
+          })
         : [];
   }
 }
@@ -56,13 +66,21 @@ function prepare(state: RunState): Fact[] | undefined {
   if (!prepared) return [{ type: 'base-requested', data: {} }];
   if (!spec.policy.review || spec.mode === 'dry-run' || spec.mode === 'verify') return undefined;
   const isUnordered =
-    spec.criteria.every(({ depends_on }) => depends_on.length === 0) && tasks.filter(({ phase }) => phase === 'waiting').length > 1;
-  if (spec.mode === 'run' && !state.order && isUnordered && tasks.every(({ history }) => history.length === 0)) {
+    spec.criteria.every(({ depends_on }) => depends_on.length === 0) &&
+    tasks.filter(({ phase }) => phase === 'waiting').length > 1;
+  if (
+    spec.mode === 'run' &&
+    !state.order &&
+    isUnordered &&
+    tasks.every(({ history }) => history.length === 0)
+  ) {
     return [{ type: 'order-requested', data: {} }];
   }
   if (state.authored) return undefined;
   const tried = new Set(written.map(({ criterion }) => criterion));
-  const criteria = prepared.baselines.flatMap(({ criterion, lacks_proof }) => (lacks_proof && !tried.has(criterion) ? criterion : []));
+  const criteria = prepared.baselines.flatMap(({ criterion, lacks_proof }) =>
+    lacks_proof && !tried.has(criterion) ? criterion : [],
+  );
   return criteria.length > 0 ? [{ type: 'checks-requested', data: { criteria } }] : undefined;
 }
 
@@ -96,8 +114,12 @@ function evaluate(state: RunState): Fact[] | undefined {
   if (spec.mode === 'dry-run' || spec.mode === 'prove') return undefined;
   if (!state.final) return [{ type: 'final-started', data: { tree: head } }];
   const isReviewable =
-    head !== spec.base.tree && state.tasks.every((task) => task.phase === 'landed') && objections(state).length === 0;
-  return spec.policy.review && isReviewable && !state.review ? [{ type: 'review-started', data: {} }] : undefined;
+    head !== spec.base.tree &&
+    state.tasks.every((task) => task.phase === 'landed') &&
+    objections(state).length === 0;
+  return spec.policy.review && isReviewable && !state.review
+    ? [{ type: 'review-started', data: {} }]
+    : undefined;
 }
 
 function finish(state: RunState, at: string): Fact[] {

@@ -1,4 +1,14 @@
-import type { Approach, AttemptTrace, Fault, Finding, JobOutput, Outcome, PersonsNote, RunSpec, SeedPlan } from '#contracts';
+import type {
+  Approach,
+  AttemptTrace,
+  Fault,
+  Finding,
+  JobOutput,
+  Outcome,
+  PersonsNote,
+  RunSpec,
+  SeedPlan,
+} from '#contracts';
 import type { Awaited } from './state';
 
 /** Raised when the meaning of a stored event changes, together with code that reads the old one. */

@@ -36,7 +36,10 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
         startedAt: at,
         candidate: undefined,
         // A later step builds on the earlier ones, and is merged from where the first began.
-        ...(task.split?.tree === undefined && { from: data.from, landingsSeen: state.landings.length }),
+        ...(task.split?.tree === undefined && {
+          from: data.from,
+          landingsSeen: state.landings.length,
+        }),
       };
     case 'step-finished':
       return {
@@ -45,7 +48,10 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
         split: task.split && { ...task.split, next: task.split.next + 1, tree: data.tree },
       };
     case 'attempt-failed': {
-      const failed = recorded(traced(rewound(task), data.trace), { result: 'failed', reason: data.reason });
+      const failed = recorded(traced(rewound(task), data.trace), {
+        result: 'failed',
+        reason: data.reason,
+      });
       // What the checks said of an earlier attempt is still the best guide for the next one.
       return setBack(state, failed, data.reason, task.setback?.hint);
     }
@@ -91,12 +97,18 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
     case 'split-requested':
       return { ...task, phase: 'splitting' };
     case 'split-decided':
-      return { ...task, phase: data.steps.length > 0 ? 'waiting' : 'spent', split: { steps: data.steps, next: 0 } };
+      return {
+        ...task,
+        phase: data.steps.length > 0 ? 'waiting' : 'spent',
+        split: { steps: data.steps, next: 0 },
+      };
     case 'task-answered':
       return {
         ...task,
         phase: 'waiting',
-        setback: { reason: `It stopped to ask, and a person has answered. It had said: ${task.setback?.reason ?? ''}` },
+        setback: {
+          reason: `It stopped to ask, and a person has answered. It had said: ${task.setback?.reason ?? ''}`,
+        },
       };
     case 'dispute-opened':
       return { ...task, phase: 'disputing', disputed: true };

@@ -30,7 +30,10 @@ function initialState(spec: RunSpec, at: string): RunState {
 function ordered({ spec }: RunState, order: JobOutput<'order'>): Partial<RunState> {
   if ('problem' in order) return { order: 'seed' };
   const inferred = new Map(order.dependencies.map(({ criterion, on }) => [criterion, on]));
-  const criteria = spec.criteria.map((each) => ({ ...each, depends_on: inferred.get(each.id) ?? [] }));
+  const criteria = spec.criteria.map((each) => ({
+    ...each,
+    depends_on: inferred.get(each.id) ?? [],
+  }));
   return { order: 'inferred', spec: { ...spec, criteria } };
 }
 
@@ -47,7 +50,12 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     case 'seed-settled': {
       const warnings = unique([...spec.warnings, ...(data.plan?.warnings ?? [])]);
       const assumptions = data.assumptions ?? state.assumptions;
-      return { pending: undefined, settled: true, assumptions, spec: { ...spec, ...data.plan, warnings } };
+      return {
+        pending: undefined,
+        settled: true,
+        assumptions,
+        spec: { ...spec, ...data.plan, warnings },
+      };
     }
     case 'person-awaited':
       return { pending: undefined, awaited: data };
@@ -90,7 +98,9 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     case 'dispute-settled':
       return {
         rulings: [...state.rulings, ...data.rulings],
-        written: state.written.map((old) => data.rewritten.find((check) => check.criterion === old.criterion) ?? old),
+        written: state.written.map(
+          (old) => data.rewritten.find((check) => check.criterion === old.criterion) ?? old,
+        ),
       };
     case 'final-started':
       return { pending: 'final' };
@@ -117,7 +127,13 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     case 'run-resumed': {
       const delivering = state.delivering === 'lost' ? undefined : state.delivering;
       const deadline = data.deadline ?? spec.deadline;
-      return { end: undefined, fault: undefined, pausedUntil: undefined, delivering, spec: { ...spec, deadline } };
+      return {
+        end: undefined,
+        fault: undefined,
+        pausedUntil: undefined,
+        delivering,
+        spec: { ...spec, deadline },
+      };
     }
     case 'evolution-stopped':
       return { evolutionStopped: data.reason };
@@ -147,6 +163,8 @@ export function evolve(before: RunState | undefined, event: RunEvent): RunState 
   const next = { ...state, ...changes(state, event) };
   if (REPLANNING.includes(event.type)) return { ...next, tasks: tasksOf(next) };
   if (!isTaskEvent(event)) return next;
-  const tasks = state.tasks.map((task) => (task.id === event.data.task ? evolveTask(state, task, event) : task));
+  const tasks = state.tasks.map((task) =>
+    task.id === event.data.task ? evolveTask(state, task, event) : task,
+  );
   return { ...next, tasks };
 }

@@ -1,6 +1,15 @@
 import type { Job, RunContext } from '#contracts';
 import type { RunEvent } from './events';
-import { adoptedRevision, hasRetryLeft, isFor, type RunState, stepsDue, type Task, taskOf, writtenChecks } from './state';
+import {
+  adoptedRevision,
+  hasRetryLeft,
+  isFor,
+  type RunState,
+  stepsDue,
+  type Task,
+  taskOf,
+  writtenChecks,
+} from './state';
 
 function contextOf({ spec }: RunState): RunContext {
   const { tenant, run_id, lineage_id, seed_id = '', repository, base, agent, policy } = spec;
@@ -31,13 +40,19 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
       // A check that was written for words that a person let go is written afresh.
       const stale = adoptedRevision(state)?.weakened ?? [];
       const criteria = spec.criteria.map(({ id }) => id).filter((id) => !stale.includes(id));
-      return { kind: 'prepare', input: { run, inherit: ancestry && { run_id: ancestry.parent_run, criteria } } };
+      return {
+        kind: 'prepare',
+        input: { run, inherit: ancestry && { run_id: ancestry.parent_run, criteria } },
+      };
     }
     case 'order-requested':
       return { kind: 'order', input: { run } };
     case 'split-requested': {
       const task = taskOf(state, data.task);
-      return { kind: 'split', input: { ...on(task), failures: task.history.flatMap(({ reason }) => reason ?? []) } };
+      return {
+        kind: 'split',
+        input: { ...on(task), failures: task.history.flatMap(({ reason }) => reason ?? []) },
+      };
     }
     case 'checks-requested':
       return { kind: 'author', input: { ...briefed, ...data } };
@@ -76,12 +91,26 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
       return { kind: 'dispute', input };
     }
     case 'final-started':
-      return { kind: 'final', input: { ...briefed, tree: head, landings: landings.map(({ task, tree }) => ({ task, tree })) } };
+      return {
+        kind: 'final',
+        input: {
+          ...briefed,
+          tree: head,
+          landings: landings.map(({ task, tree }) => ({ task, tree })),
+        },
+      };
     case 'review-started':
       return (
         state.final && {
           kind: 'review',
-          input: { ...briefed, ...state.final, tree: head, worker_vendors, first_seed_id: ancestry?.first_seed_id ?? run.seed_id, approach: ancestry?.approach },
+          input: {
+            ...briefed,
+            ...state.final,
+            tree: head,
+            worker_vendors,
+            first_seed_id: ancestry?.first_seed_id ?? run.seed_id,
+            approach: ancestry?.approach,
+          },
         }
       );
     case 'delivery-started': {

@@ -19,11 +19,18 @@ export function generationOf({ spec }: RunState): number {
 function recordOf(state: RunState): GenerationRecord {
   const { spec, review, final, reflection } = state;
   const verdicts = [...verdictsOf(state)];
-  const short = verdicts.filter(([, { task, status }]) => task.phase !== 'landed' || status === 'fail');
+  const short = verdicts.filter(
+    ([, { task, status }]) => task.phase !== 'landed' || status === 'fail',
+  );
   const score = (1 - short.length / verdicts.length) * (review?.score ?? 1);
   // Reasons that a model wrote differ every time, so a review counts by its figures alone.
   const result = [
-    short.map(([id, { task }]) => [id, task.phase === 'landed' ? '' : task.setback?.reason.replace(/^In the generation before: /, '')]),
+    short.map(([id, { task }]) => [
+      id,
+      task.phase === 'landed'
+        ? ''
+        : task.setback?.reason.replace(/^In the generation before: /, ''),
+    ]),
     final?.audit.mechanical.map(({ result: outcome, detail }) => [outcome, detail]),
     review && [review.decision, review.score],
   ];
@@ -58,33 +65,55 @@ function inheritance(state: RunState, objection: string): InheritedVerdict[] {
     return {
       ...{ criterion, status, basis, redo },
       reason: redo && isDue !== tiers[0] ? `${reason} ${objection}` : reason,
-      hint: task.setback?.hint ?? (task.id === culprit?.task ? culprit.hint : state.review?.reopen?.hint),
+      hint:
+        task.setback?.hint ??
+        (task.id === culprit?.task ? culprit.hint : state.review?.reopen?.hint),
       rewritten:
-        state.rulings.some((ruling) => ruling.criterion === criterion && ruling.ballot.decision === 'approved') ||
-        (state.spec.ancestry?.verdicts.some((old) => old.criterion === criterion && old.rewritten) ?? false),
+        state.rulings.some(
+          (ruling) => ruling.criterion === criterion && ruling.ballot.decision === 'approved',
+        ) ||
+        (state.spec.ancestry?.verdicts.some(
+          (old) => old.criterion === criterion && old.rewritten,
+        ) ??
+          false),
     };
   });
 }
 
 export function successorOf(state: RunState, at: string, generations: number): Succession {
   const run_id = `run_${digest([state.spec.run_id, at])}`;
-  return { type: 'successor-started', data: { run_id, generations, approach: nextMove(historyOf(state)).approach } };
+  return {
+    type: 'successor-started',
+    data: { run_id, generations, approach: nextMove(historyOf(state)).approach },
+  };
 }
 
 /** What follows a rejection by itself: another generation, or the reason why not. */
 export function autoEvolve(state: RunState, at: string): Fact[] {
   const { mode, policy } = state.spec;
-  if (mode !== 'run' || !policy.review || policy.generations === 1 || state.evolutionStopped) return [];
+  if (mode !== 'run' || !policy.review || policy.generations === 1 || state.evolutionStopped)
+    return [];
   const atLimit = generationOf(state) >= policy.generations;
-  const reason = nextMove(historyOf(state)).stop ?? (atLimit ? `The limit of ${policy.generations} generations is reached.` : undefined);
-  return [reason ? { type: 'evolution-stopped', data: { reason } } : successorOf(state, at, policy.generations)];
+  const reason =
+    nextMove(historyOf(state)).stop ??
+    (atLimit ? `The limit of ${policy.generations} generations is reached.` : undefined);
+  return [
+    reason
+      ? { type: 'evolution-stopped', data: { reason } }
+      : successorOf(state, at, policy.generations),
+  ];
 }
 
 /** The next generation keeps the base, so that its checks are still proved red on the real one. */
-export function successorSpec(state: RunState, { run_id, generations, approach }: Succession['data']): RunSpec {
+export function successorSpec(
+  state: RunState,
+  { run_id, generations, approach }: Succession['data'],
+): RunSpec {
   const { spec, landings, delivery, assumptions } = state;
   const { outcome, reason } = conclusionOf(state);
-  const wasRefused = state.review ? state.review.decision !== 'approved' : repeatsRefusedWork(state);
+  const wasRefused = state.review
+    ? state.review.decision !== 'approved'
+    : repeatsRefusedWork(state);
   return {
     ...spec,
     run_id,
@@ -116,7 +145,10 @@ export function lineageOf(state: RunState): LineageReport {
     score: end && final ? recordOf(state).score : undefined,
     approach: spec.ancestry?.approach,
     questions: reflection?.questions ?? [],
-    change: reflection?.change && { ...reflection.change, adopted: adoptedRevision(state) !== undefined },
+    change: reflection?.change && {
+      ...reflection.change,
+      adopted: adoptedRevision(state) !== undefined,
+    },
     stopped: state.evolutionStopped,
   };
 }

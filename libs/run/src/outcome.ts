@@ -16,7 +16,10 @@ function criteriaWhere(state: RunState, test: (verdict: Verdict) => boolean): st
 
 /** A person who lets the Seed ask for less makes it a new question. */
 export function repeatsRefusedWork(state: RunState): boolean {
-  return state.spec.ancestry?.refused_tree === state.head && !(adoptedRevision(state) && state.reflection?.change?.weakenings.length);
+  return (
+    state.spec.ancestry?.refused_tree === state.head &&
+    !(adoptedRevision(state) && state.reflection?.change?.weakenings.length)
+  );
 }
 
 /** Each of these rejects the run. */
@@ -37,9 +40,11 @@ export function objections(state: RunState): string[] {
 /** The first row that applies. */
 export function conclusionOf(state: RunState): { outcome: Outcome; reason: string } {
   const { spec, fault, review } = state;
-  if (fault) return { outcome: fault.cause === 'budget' ? 'blocked' : 'error', reason: fault.message };
+  if (fault)
+    return { outcome: fault.cause === 'budget' ? 'blocked' : 'error', reason: fault.message };
   if (state.awaited) return { outcome: 'blocked', reason: state.awaited.reason };
-  if (!state.settled && spec.ancestry) return { outcome: spec.ancestry.outcome, reason: spec.ancestry.reason };
+  if (!state.settled && spec.ancestry)
+    return { outcome: spec.ancestry.outcome, reason: spec.ancestry.reason };
   if (spec.mode === 'dry-run' || spec.mode === 'prove') {
     return { outcome: 'planned', reason: 'The checks ran on the base, and no work was done.' };
   }

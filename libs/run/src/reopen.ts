@@ -25,9 +25,12 @@ export function lastChances(state: RunState): Fact[] {
   if (disputable.length > 0) return about('dispute-opened', disputable);
 
   const unsplit = spent.filter(
-    ({ split, history }) => !split && history.every(({ result }) => result !== 'passed') && history.length > 0,
+    ({ split, history }) =>
+      !split && history.every(({ result }) => result !== 'passed') && history.length > 0,
   );
-  return state.spec.policy.review && unsplit.length > 0 ? about('split-requested', unsplit) : about('task-failed', spent);
+  return state.spec.policy.review && unsplit.length > 0
+    ? about('split-requested', unsplit)
+    : about('task-failed', spent);
 }
 
 function settle(task: Task, findings: (Finding | undefined)[]): Fact[] {

@@ -58,8 +58,16 @@ function warningsOf({ spec, final, order, notes, end }: RunState): string[] {
       ? ['The agent ran under its own login, and could read that login.']
       : []),
     ...spec.warnings,
-    ...(order === 'seed' ? ["Dependencies could not be inferred, so the criteria ran one at a time, in the Seed's order."] : []),
-    ...notes.filter(({ read }) => end && !read).map(({ text }) => `No attempt began after this note, so no agent read it: ${clip(text, 200)}`),
+    ...(order === 'seed'
+      ? [
+          "Dependencies could not be inferred, so the criteria ran one at a time, in the Seed's order.",
+        ]
+      : []),
+    ...notes
+      .filter(({ read }) => end && !read)
+      .map(
+        ({ text }) => `No attempt began after this note, so no agent read it: ${clip(text, 200)}`,
+      ),
     ...(final?.audit.warnings ?? []),
   ];
 }

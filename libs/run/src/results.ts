@@ -5,18 +5,26 @@ import { type RunState, stepsDue, taskOf } from './state';
 
 function afterInterview({ spec }: RunState, output: JobOutput<'interview'>): Fact[] {
   if (output.result === 'blocked') {
-    return [{ type: 'person-awaited', data: { for: 'answer', reason: output.reason, round: output.round } }];
+    return [
+      {
+        type: 'person-awaited',
+        data: { for: 'answer', reason: output.reason, round: output.round },
+      },
+    ];
   }
   const { plan, assumptions } = output;
   const settled: Fact = { type: 'seed-settled', data: { plan, assumptions } };
   const reason = `The Seed ${plan.seed_id} waits for approval, and no agent has started.`;
-  return spec.policy.approve_seed ? [settled, { type: 'person-awaited', data: { for: 'seed', reason } }] : [settled];
+  return spec.policy.approve_seed
+    ? [settled, { type: 'person-awaited', data: { for: 'seed', reason } }]
+    : [settled];
 }
 
 /** Drift and consensus have had their say. Only a person can let a Seed ask for less. */
 function afterReflection({ stop, change, revision }: JobOutput<'reflect'>): Fact[] {
   if (stop !== undefined) return [{ type: 'evolution-stopped', data: { reason: stop } }];
-  if (!revision || !change?.weakenings.length) return [{ type: 'seed-settled', data: { plan: revision?.plan } }];
+  if (!revision || !change?.weakenings.length)
+    return [{ type: 'seed-settled', data: { plan: revision?.plan } }];
   const reason = `Reflect proposes a Seed that asks for less, which needs a person's approval. ${change.weakenings.join(' ')}`;
   return [{ type: 'person-awaited', data: { for: 'change', reason } }];
 }
@@ -27,11 +35,17 @@ function afterAttempt(state: RunState, task: string, output: JobOutput<'attempt'
     case 'blocked':
       return { type: 'attempt-blocked', data: { ...about, reason: output.reason } };
     case 'failed':
-      return { type: 'attempt-failed', data: { ...about, reason: output.reason, class: output.class } };
+      return {
+        type: 'attempt-failed',
+        data: { ...about, reason: output.reason, class: output.class },
+      };
     case 'candidate': {
       const split = stepsDue(taskOf(state, task));
       const isPart = split !== undefined && split.next < split.steps.length - 1;
-      return { type: isPart ? 'step-finished' : 'candidate-submitted', data: { ...about, tree: output.tree } };
+      return {
+        type: isPart ? 'step-finished' : 'candidate-submitted',
+        data: { ...about, tree: output.tree },
+      };
     }
   }
 }
@@ -53,7 +67,12 @@ export function factsOf(state: RunState, { kind, input, output }: JobDone): Fact
       return [afterAttempt(state, input.task, output)];
     case 'check': {
       const failed = output.findings.some((finding) => finding.grade === 'failed');
-      return [{ type: failed ? 'candidate-failed' : 'candidate-passed', data: { task: input.task, ...output } }];
+      return [
+        {
+          type: failed ? 'candidate-failed' : 'candidate-passed',
+          data: { task: input.task, ...output },
+        },
+      ];
     }
     case 'merge':
       return 'tree' in output

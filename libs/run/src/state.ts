@@ -43,8 +43,7 @@ export interface Task {
 }
 
 export type Awaited =
-  | { for: 'seed' | 'change'; reason: string }
-  | { for: 'answer'; reason: string; round: number };
+  { for: 'seed' | 'change'; reason: string } | { for: 'answer'; reason: string; round: number };
 
 /** Plain JSON, so that it can be stored as a snapshot. */
 export interface RunState {

@@ -60,8 +60,11 @@ function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): 
 /** Only the final tree's evidence can pass a criterion. */
 function verdictOf(state: RunState, task: Task, criterion: string, finding?: Finding): Verdict {
   // A generation that never got to work leaves things as the one before had them.
-  const inherited = state.settled ? undefined : state.spec.ancestry?.verdicts.find((each) => each.criterion === criterion);
-  if (inherited) return { status: inherited.status, basis: inherited.basis, reason: inherited.reason };
+  const inherited = state.settled
+    ? undefined
+    : state.spec.ancestry?.verdicts.find((each) => each.criterion === criterion);
+  if (inherited)
+    return { status: inherited.status, basis: inherited.basis, reason: inherited.reason };
   const setback = task.setback?.reason ?? '';
   if (task.phase === 'blocked') return unverified(`The agent cannot go on: ${setback}`);
   if (task.phase === 'failed') {

@@ -40,7 +40,11 @@ export class AgentRunner {
   }
 
   /** A provider's trouble is no fault of the agent's: it fails the job, and so uses no retry. */
-  async run(run: RunContext, agent: Agent, { role, model, charge, ...turn }: Turn): Promise<TurnResult> {
+  async run(
+    run: RunContext,
+    agent: Agent,
+    { role, model, charge, ...turn }: Turn,
+  ): Promise<TurnResult> {
     const { stall_seconds, attempt_seconds, has_model, agent_auth } = run.policy;
     const assignment = {
       ...turn,
@@ -49,7 +53,13 @@ export class AgentRunner {
     };
     let result: TurnResult;
     if (has_model && agent_auth === 'proxy') {
-      const wanted = { ...charge, role, model, protocols: agent.protocols, seconds: attempt_seconds };
+      const wanted = {
+        ...charge,
+        role,
+        model,
+        protocols: agent.protocols,
+        seconds: attempt_seconds,
+      };
       const lent = await this.models.lend(run, wanted, (access) =>
         agent.work({ ...assignment, model: access }),
       );

@@ -18,8 +18,14 @@ export class JobFailure extends Refusal {
 const QUOTA_PAUSE_MS = 5 * 3600 * 1000;
 
 /** A spent quota pauses the job, which goes on by itself. */
-export function quotaSpent(resume_at = new Date(Date.now() + QUOTA_PAUSE_MS).toISOString()): JobFailure {
-  return new JobFailure({ cause: 'provider', message: "The provider's quota is spent.", resume_at });
+export function quotaSpent(
+  resume_at = new Date(Date.now() + QUOTA_PAUSE_MS).toISOString(),
+): JobFailure {
+  return new JobFailure({
+    cause: 'provider',
+    message: "The provider's quota is spent.",
+    resume_at,
+  });
 }
 
 export function failureOf(error: unknown): { fault: Fault; permanent: boolean } {

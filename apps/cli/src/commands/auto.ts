@@ -10,22 +10,35 @@ import { type RunFlags, submit } from '../runs/submit';
 
 const GOAL_LENGTH = 50_000;
 
-export async function auto(goal: string, options: RunFlags & LaunchFlags & { base: string; out?: string }): Promise<number> {
+export async function auto(
+  goal: string,
+  options: RunFlags & LaunchFlags & { base: string; out?: string },
+): Promise<number> {
   const { out, detach, sealed } = options;
   if (!goal.trim() || goal.length > GOAL_LENGTH) {
     throw new Refusal('invalid', `The goal must have from 1 to ${GOAL_LENGTH} characters.`);
   }
-  if (sealed !== undefined) throw new Refusal('invalid', '--sealed goes with a Seed whose commands run those files.');
+  if (sealed !== undefined)
+    throw new Refusal('invalid', '--sealed goes with a Seed whose commands run those files.');
   if (detach && out !== undefined) {
-    throw new Refusal('invalid', 'With --detach there is no Seed yet for --out. Use `proofloop seed export` later.');
+    throw new Refusal(
+      'invalid',
+      'With --detach there is no Seed yet for --out. Use `proofloop seed export` later.',
+    );
   }
   await Promise.all([refuseBadLaunch(options), checkWritable(out)]);
   const submission = await fromCheckout('run', { goal }, options);
   return withApi(async (api) =>
-    seeThrough(api, await submit(api, submission), options, submission.checkout, async ({ seed_id }) => {
-      if (out === undefined || seed_id === null) return;
-      await writeFile(out, (await storedSeed(api.http, seed_id)).bytes);
-      note(`The Seed is in ${out}.`);
-    }),
+    seeThrough(
+      api,
+      await submit(api, submission),
+      options,
+      submission.checkout,
+      async ({ seed_id }) => {
+        if (out === undefined || seed_id === null) return;
+        await writeFile(out, (await storedSeed(api.http, seed_id)).bytes);
+        note(`The Seed is in ${out}.`);
+      },
+    ),
   );
 }

@@ -16,7 +16,11 @@ export async function run(seed: string, options: RunOptions): Promise<number> {
   if (isStored(seed) && options.sealed !== undefined) {
     throw new Refusal('invalid', 'A stored Seed never changes, so --sealed goes only with a file.');
   }
-  const source = isStored(seed) ? { id: seed } : { path: seed, bytes: (await readSeedFile(seed)).bytes };
+  const source = isStored(seed)
+    ? { id: seed }
+    : { path: seed, bytes: (await readSeedFile(seed)).bytes };
   const submission = await fromCheckout(options.dryRun ? 'dry-run' : 'run', source, options);
-  return withApi(async (api) => seeThrough(api, await submit(api, submission), options, submission.checkout));
+  return withApi(async (api) =>
+    seeThrough(api, await submit(api, submission), options, submission.checkout),
+  );
 }

@@ -24,8 +24,7 @@ export async function seedProve(
     const { checks } = await api.http.json<{ checks: ExportedCheck[] }>(
       `${runPath(report.run_id)}/checks`,
     );
-    const seed =
-      report.outcome === 'planned' ? withChecks(bytes, path, checks) : undefined;
+    const seed = report.outcome === 'planned' ? withChecks(bytes, path, checks) : undefined;
     if (seed !== undefined && options.out !== undefined) await writeFile(options.out, seed);
     if (options.json) printJson({ ...report, written_checks: checks });
     else {

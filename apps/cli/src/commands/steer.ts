@@ -15,7 +15,9 @@ function steer(run: string, action: string, body: object, { json }: JsonOption):
 }
 
 function standing({ run_id, outcome }: RunReport): string {
-  return outcome ? `${run_id} is ${outcome}.` : `${run_id} is running. Follow it with: proofloop wait ${run_id}`;
+  return outcome
+    ? `${run_id} is ${outcome}.`
+    : `${run_id} is running. Follow it with: proofloop wait ${run_id}`;
 }
 
 type Addressed = JsonOption & { criterion?: string };

@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import type { Asking, InterviewRequest, InterviewSummary, InterviewView } from '#contracts';
 import type { Checkout } from '#git';
 import type { HttpClient } from '#http';
+import { upload } from '../runs/submit';
 
 export interface AskingFlags {
   agent?: string;
@@ -34,10 +35,7 @@ export class InterviewClient {
       checkout.resolve('HEAD'),
     ]);
     if (commit === null) return undefined;
-    const { http, signal } = this;
-    const path = `/repositories/${repository}/trees`;
-    if (!(await http.json<{ trees: string[] }>(path, { signal })).trees.includes(tree))
-      await http.json(`${path}/${tree}`, { method: 'PUT', body: checkout.pack(tree), signal });
+    await upload({ http: this.http }, checkout, repository, [tree]);
     return { repository, tree };
   }
 

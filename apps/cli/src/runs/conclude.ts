@@ -26,10 +26,17 @@ export async function checkWritable(...paths: (string | undefined)[]): Promise<v
   }
 }
 
-export async function fetchBranch(api: Api, report: RunReport, checkout: Checkout | undefined): Promise<void> {
+export async function fetchBranch(
+  api: Api,
+  report: RunReport,
+  checkout: Checkout | undefined,
+): Promise<void> {
   const { pack, branch, commit, run_id } = report;
   if (!pack || !branch || !commit) return;
-  if (!checkout) return note('The run began in another repository, so its branch was not fetched. Add --repo DIR.');
+  if (!checkout)
+    return note(
+      'The run began in another repository, so its branch was not fetched. Add --repo DIR.',
+    );
   try {
     // A lineage has one branch, which may still stand at a generation that a rewind discarded.
     const discarded = (await generationsOf(api, run_id)).filter(({ lineage }) => lineage.discarded);

@@ -1,7 +1,9 @@
 import { Checkout } from '#git';
 
 /** Opened before any stack starts, so that a wrong `--repo` is refused at once. */
-export async function destinationFor(repo: string | undefined): Promise<(repository: string) => Checkout | undefined> {
+export async function destinationFor(
+  repo: string | undefined,
+): Promise<(repository: string) => Checkout | undefined> {
   if (repo !== undefined) {
     const named = await Checkout.open(repo);
     return () => named;

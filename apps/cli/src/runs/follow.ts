@@ -63,7 +63,9 @@ export async function follow(api: Api, run: string): Promise<RunReport> {
   const report = await watch(api, run);
   const { generation, next_run } = report.lineage;
   if (!next_run) return report;
-  note(`Generation ${generation} was ${report.outcome ?? ''}, and ${next_run} takes it up. ${clip(oneLine(report.reason), 200)}`);
+  note(
+    `Generation ${generation} was ${report.outcome ?? ''}, and ${next_run} takes it up. ${clip(oneLine(report.reason), 200)}`,
+  );
   return follow(api, next_run);
 }
 

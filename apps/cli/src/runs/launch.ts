@@ -10,7 +10,12 @@ export interface LaunchFlags extends ReportFlags {
   detach?: boolean;
 }
 
-export async function refuseBadLaunch({ detach, markdown, junit, require }: LaunchFlags): Promise<void> {
+export async function refuseBadLaunch({
+  detach,
+  markdown,
+  junit,
+  require,
+}: LaunchFlags): Promise<void> {
   if (detach && (markdown ?? junit ?? require) !== undefined) {
     const flags = '--markdown, --junit and --require';
     throw new Refusal('invalid', `With --detach, ${flags} belong to \`proofloop wait\`.`);

@@ -11,7 +11,11 @@ export interface LimitFlags {
   deadline?: string;
 }
 
-export function limitsOf({ budgetUsd, budgetTokens, deadline }: LimitFlags): RunRequestBody['limits'] & object {
+export function limitsOf({
+  budgetUsd,
+  budgetTokens,
+  deadline,
+}: LimitFlags): RunRequestBody['limits'] & object {
   return { budget: { usd: budgetUsd, tokens: budgetTokens }, deadline };
 }
 
@@ -54,8 +58,8 @@ export interface Submission {
 }
 
 /** Sends each tree as what it adds to one that the server has. History does not travel. */
-async function upload(
-  { http }: Api,
+export async function upload(
+  { http }: Pick<Api, 'http'>,
   checkout: Checkout,
   key: string,
   trees: string[],
@@ -77,7 +81,10 @@ async function upload(
   }
 }
 
-async function storeSeed({ http }: Api, { seed, sealed }: Submission): Promise<{ seed_id: string } | { goal: string }> {
+async function storeSeed(
+  { http }: Api,
+  { seed, sealed }: Submission,
+): Promise<{ seed_id: string } | { goal: string }> {
   if (!('bytes' in seed)) return 'id' in seed ? { seed_id: seed.id } : seed;
   const body = {
     name: basename(seed.path),

@@ -1,16 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '#common';
-import {
-  type Asking,
-  CheckWorker,
-  DescribeModels,
-  type RunRequest,
-  type Sponsor,
-} from '#contracts';
+import { type Asking, CheckWorker, DescribeModels, type Sponsor } from '#contracts';
 import { Context, Questions } from '#service';
 import type { Caller } from '../auth/caller';
-import { refuseHostAccess } from '../runs/admission';
+import { refuseHostAccess, refuseWithoutModel } from '../runs/admission';
 
 /** Admits model calls that no run pays for: those of an interview, or of a change to a Seed. */
 @Injectable()
@@ -22,7 +15,7 @@ export class Sponsors {
 
   /** Asked at every turn, since another token of the tenant may go on with an interview. */
   refuseHostAccess({ operator }: Caller, asking: Asking): void {
-    refuseHostAccess(asking as RunRequest, this.context.settings.embedded && operator);
+    refuseHostAccess(asking, this.context.settings.embedded && operator);
   }
 
   async admit(
@@ -34,12 +27,7 @@ export class Sponsors {
     const { tenant } = caller;
     const { agent_auth: auth, sandbox } = asking.options;
     const { protocols } = await this.questions.ask(DescribeModels, { tenant });
-    if (protocols.length === 0 && auth !== 'own') {
-      throw new Refusal(
-        'invalid',
-        'This needs a model. Start the stack with a provider key or PROOFLOOP_MODEL_URL set, or pass --agent-auth own.',
-      );
-    }
+    if (protocols.length === 0 && auth !== 'own') refuseWithoutModel();
     // Through the proxy no program runs, so none is looked for and no sandbox is needed.
     const needs = { agent: asking.agent, auth, protocols };
     const { agent } =

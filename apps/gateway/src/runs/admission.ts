@@ -1,8 +1,8 @@
 import { Refusal } from '#common';
-import type { RunRequest } from '#contracts';
+import type { Asking } from '#contracts';
 
 /** These reach into the host, so they are for the person whose own machine it is. */
-export function refuseHostAccess({ agent, options }: RunRequest, ownsHost: boolean): void {
+export function refuseHostAccess({ agent, options }: Asking, ownsHost: boolean): void {
   const asked = [
     !options.sandbox && '--no-sandbox',
     options.agent_auth === 'own' && '--agent-auth own',
@@ -14,4 +14,11 @@ export function refuseHostAccess({ agent, options }: RunRequest, ownsHost: boole
       `${asked} works only on the embedded stack, with its admin token.`,
     );
   }
+}
+
+export function refuseWithoutModel(): never {
+  throw new Refusal(
+    'invalid',
+    'This needs a model. Start the stack with a provider key or PROOFLOOP_MODEL_URL set, or pass --agent-auth own.',
+  );
 }

@@ -62,11 +62,19 @@ export class RunController {
 
   @Post(':id/:action')
   @HttpCode(200)
-  command(@From() caller: Caller, @Param('id') id: string, @Param('action') action: string, @Body() body: unknown = {}): Promise<RunReport> {
+  command(
+    @From() caller: Caller,
+    @Param('id') id: string,
+    @Param('action') action: string,
+    @Body() body: unknown = {},
+  ): Promise<RunReport> {
     const key = keyOf(caller, id);
     const known = z.enum(runCommand.options.map(({ shape }) => shape.action.value));
     if (!isRecord(body)) throw new Refusal('invalid', 'The body must be a JSON object.');
-    return this.runs.command(key, parseRequest(runCommand, { ...body, action: pathId(known, 'action', action) }));
+    return this.runs.command(
+      key,
+      parseRequest(runCommand, { ...body, action: pathId(known, 'action', action) }),
+    );
   }
 
   @Get(':id/lineage')

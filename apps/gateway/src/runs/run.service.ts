@@ -24,7 +24,7 @@ import { planOf, titleOf } from '#seed';
 import { Context, internalClient, Questions, sha256 } from '#service';
 import type { Caller } from '../auth/caller';
 import { SeedService } from '../seeds/seed.service';
-import { refuseHostAccess } from './admission';
+import { refuseHostAccess, refuseWithoutModel } from './admission';
 
 type RunKey = InputOf<typeof GetRun>;
 
@@ -73,16 +73,27 @@ export class RunService {
     return this.verification.json(`/tenants/${tenant}/runs/${run_id}/checks`);
   }
 
-  private async setBudget({ tenant, lineage_id }: Pick<RunSpec, 'tenant' | 'lineage_id'>, budget: Budget): Promise<void> {
-    if (budget.usd ?? budget.tokens) await this.questions.ask(SetBudget, { tenant, lineage_id, budget });
+  private async setBudget(
+    { tenant, lineage_id }: Pick<RunSpec, 'tenant' | 'lineage_id'>,
+    budget: Budget,
+  ): Promise<void> {
+    if (budget.usd ?? budget.tokens)
+      await this.questions.ask(SetBudget, { tenant, lineage_id, budget });
   }
 
   /** A report is worth having without its spend, so a proxy that is down does not withhold it. */
   private async withSpend(tenant: string, report: RunReport): Promise<RunReport> {
-    const spent = await this.questions.ask(GetSpend, { tenant, lineage_id: report.lineage.id }).catch(() => undefined);
+    const spent = await this.questions
+      .ask(GetSpend, { tenant, lineage_id: report.lineage.id })
+      .catch(() => undefined);
     if (!spent) return report;
-    const byCriterion = new Map(spent.criteria.map(({ criterion, ...spend }) => [criterion, spend]));
-    const criteria = report.criteria.map((criterion) => ({ ...criterion, spend: byCriterion.get(criterion.id) }));
+    const byCriterion = new Map(
+      spent.criteria.map(({ criterion, ...spend }) => [criterion, spend]),
+    );
+    const criteria = report.criteria.map((criterion) => ({
+      ...criterion,
+      spend: byCriterion.get(criterion.id),
+    }));
     return { ...report, criteria, spend: spent.spend, budget: spent.budget };
   }
 
@@ -100,13 +111,13 @@ export class RunService {
     const auth = options.agent_auth;
     const review = options.review && (protocols.length > 0 || auth === 'own');
     if (!review && (mode === 'prove' || options.request_consensus || goal !== undefined)) {
-      throw new Refusal(
-        'invalid',
-        'This needs a model. Start the stack with a provider key or PROOFLOOP_MODEL_URL set, or pass --agent-auth own.',
-      );
+      refuseWithoutModel();
     }
     if (auth === 'own' && (limits.budget.usd ?? limits.budget.tokens)) {
-      throw new Refusal('invalid', "Calls under an agent's own login are not metered, so a budget cannot hold them. Use --deadline.");
+      throw new Refusal(
+        'invalid',
+        "Calls under an agent's own login are not metered, so a budget cannot hold them. Use --deadline.",
+      );
     }
     const needsAgent = mode === 'run' || auth === 'own' || request.agent !== undefined;
     const { agent } = await this.questions.ask(CheckWorker, {

@@ -8,16 +8,32 @@ function section(title: string, lines: string[]): string[] {
 }
 
 /** What Wonder and Reflect are shown. The hints are those that workers got, so nothing in it is sealed. */
-export function shortfallText(seed: PublicSeed, { ancestry }: JobInput<'reflect'>, hints: string[], questions: string[]): string {
+export function shortfallText(
+  seed: PublicSeed,
+  { ancestry }: JobInput<'reflect'>,
+  hints: string[],
+  questions: string[],
+): string {
   const { history, outcome, reason, verdicts, approach, notes } = ancestry;
   return [
     renderWithCriteria(seed),
-    ...section(`Generation ${history.length} was ${outcome}`, [reason, ...verdicts.map((each) => `${each.criterion}, ${each.status}: ${each.reason}`)]),
+    ...section(`Generation ${history.length} was ${outcome}`, [
+      reason,
+      ...verdicts.map((each) => `${each.criterion}, ${each.status}: ${each.reason}`),
+    ]),
     ...section('What the checks printed', hints),
-    ...section('From the person who asked for the work', notes.map(({ text }) => text)),
-    ...section('Questions that earlier generations asked', history.flatMap((record) => record.questions)),
+    ...section(
+      'From the person who asked for the work',
+      notes.map(({ text }) => text),
+    ),
+    ...section(
+      'Questions that earlier generations asked',
+      history.flatMap((record) => record.questions),
+    ),
     ...section('Open questions', questions),
-    ...(approach ? [`## The lineage has stagnated (${approach.against})`, APPROACHES[approach.name]] : []),
+    ...(approach
+      ? [`## The lineage has stagnated (${approach.against})`, APPROACHES[approach.name]]
+      : []),
   ].join('\n\n');
 }
 

@@ -3,7 +3,14 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { z } from 'zod';
 import { clip, oneLine, unique } from '#common';
 import type { JobInput, JobOutput, ModelRole, SpecChange } from '#contracts';
-import { type Proposal, proposalOf, reflectionOn, repetition, similarity, STABLE_SIMILARITY } from '#evolution';
+import {
+  type Proposal,
+  proposalOf,
+  reflectionOn,
+  repetition,
+  similarity,
+  STABLE_SIMILARITY,
+} from '#evolution';
 import { ModelError, renderPrompt } from '#models';
 import { driftOf, driftRating, MAX_DRIFT, sentence } from '#review';
 import { ontologyOf, planOf, type PublicSeed } from '#seed';
@@ -56,22 +63,42 @@ export class EvolutionService implements OnApplicationBootstrap {
     };
     const seed = await this.seeds.projection(run.tenant, run.seed_id);
     const hintIds = unique(ancestry.verdicts.flatMap(({ redo, hint }) => (redo && hint) || []));
-    const hints = await Promise.all(hintIds.slice(0, MOST_HINTS).map((id) => this.artifacts.text(run, id)));
+    const hints = await Promise.all(
+      hintIds.slice(0, MOST_HINTS).map((id) => this.artifacts.text(run, id)),
+    );
 
-    const questions = (await ask('planner', 'wonder', shortfallText(seed, job, hints, []), wondering)).questions.map(short);
+    const questions = (
+      await ask('planner', 'wonder', shortfallText(seed, job, hints, []), wondering)
+    ).questions.map(short);
     const stop = repetition(questions, ancestry.history);
     if (stop) return { questions, stop };
 
-    const answer = await ask('planner', 'reflect', shortfallText(seed, job, hints, questions), reflectionOn(seed, questions.length > 0));
+    const answer = await ask(
+      'planner',
+      'reflect',
+      shortfallText(seed, job, hints, questions),
+      reflectionOn(seed, questions.length > 0),
+    );
     const proposal = proposalOf(seed, answer, ancestry.history.length + 1);
-    const weighed = proposal.summary.length > 0 ? await this.weigh(job, seed, proposal, ask, signal) : {};
+    const weighed =
+      proposal.summary.length > 0 ? await this.weigh(job, seed, proposal, ask, signal) : {};
     return { questions, guidance: clip(answer.guidance, 4000), ...weighed };
   }
 
   /** Drift from the first Seed, then consensus. What weakens the Seed is left for a person. */
-  private async weigh({ run, ancestry }: Job, seed: PublicSeed, proposal: Proposal, ask: Ask, signal: AbortSignal): Promise<Pick<Output, 'change' | 'revision'>> {
+  private async weigh(
+    { run, ancestry }: Job,
+    seed: PublicSeed,
+    proposal: Proposal,
+    ask: Ask,
+    signal: AbortSignal,
+  ): Promise<Pick<Output, 'change' | 'revision'>> {
     const first = await this.seeds.projection(run.tenant, ancestry.first_seed_id);
-    const { seed_id, projection: revised } = await this.seeds.revise(run.tenant, run.seed_id, proposal.revision);
+    const { seed_id, projection: revised } = await this.seeds.revise(
+      run.tenant,
+      run.seed_id,
+      proposal.revision,
+    );
     const evidence = changeText(first, revised, proposal.summary);
     const compared = await ask('reviewer', 'spec-drift', evidence, comparison);
     const drift = driftOf(compared);
@@ -83,12 +110,24 @@ export class EvolutionService implements OnApplicationBootstrap {
       ontology_similarity,
       ontology_stable: ontology_similarity >= STABLE_SIMILARITY,
     };
-    if (drift.value > MAX_DRIFT) return { change: { ...change, refusal: `its drift from the first Seed is above ${MAX_DRIFT}.` } };
-    const ballot = await putMotion(this.context, { run, question: QUESTION, evidence, worker_vendors: ancestry.worker_vendors }, signal);
-    if (ballot.decision !== 'approved') return { change: { ...change, ballot, refusal: 'consensus did not approve it.' } };
+    if (drift.value > MAX_DRIFT)
+      return {
+        change: { ...change, refusal: `its drift from the first Seed is above ${MAX_DRIFT}.` },
+      };
+    const ballot = await putMotion(
+      this.context,
+      { run, question: QUESTION, evidence, worker_vendors: ancestry.worker_vendors },
+      signal,
+    );
+    if (ballot.decision !== 'approved')
+      return { change: { ...change, ballot, refusal: 'consensus did not approve it.' } };
     return {
       change: { ...change, ballot },
-      revision: { plan: planOf(seed_id, revised), changed: proposal.changed, weakened: proposal.reworded },
+      revision: {
+        plan: planOf(seed_id, revised),
+        changed: proposal.changed,
+        weakened: proposal.reworded,
+      },
     };
   }
 }

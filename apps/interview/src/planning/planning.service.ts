@@ -26,23 +26,42 @@ export class PlanningService implements OnApplicationBootstrap {
     this.worker.serve('split', agent_slots, (job, signal) => this.split(job, signal));
   }
 
-  private async order({ run }: JobInput<'order'>, signal: AbortSignal): Promise<JobOutput<'order'>> {
+  private async order(
+    { run }: JobInput<'order'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<'order'>> {
     const seed = await this.seeds.projection(run.tenant, run.seed_id);
-    const answer = await this.ask(run, 'order', renderWithCriteria(seed), orderOf(seed.criteria.map(({ id }) => id)), signal);
+    const answer = await this.ask(
+      run,
+      'order',
+      renderWithCriteria(seed),
+      orderOf(seed.criteria.map(({ id }) => id)),
+      signal,
+    );
     return answer instanceof ModelError ? { problem: clip(answer.message, 300) } : answer;
   }
 
-  private async split({ run, criteria, failures }: JobInput<'split'>, signal: AbortSignal): Promise<JobOutput<'split'>> {
+  private async split(
+    { run, criteria, failures }: JobInput<'split'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<'split'>> {
     const seed = await this.seeds.projection(run.tenant, run.seed_id);
     const prompt = `${renderWithCriteria(seed, criteria)}\n\n${fenced('how its attempts ended', failures.join('\n'))}`;
     const answer = await this.ask(run, 'split', prompt, splitAnswer, signal);
     return { steps: answer instanceof ModelError ? [] : answer.steps };
   }
 
-  private async ask<T>(run: RunContext, task: string, prompt: string, schema: z.ZodType<T>, signal: AbortSignal): Promise<T | ModelError> {
+  private async ask<T>(
+    run: RunContext,
+    task: string,
+    prompt: string,
+    schema: z.ZodType<T>,
+    signal: AbortSignal,
+  ): Promise<T | ModelError> {
     const system = renderPrompt(join(__dirname, 'prompts', `${task}.prompt.md`), {});
     try {
-      return (await this.oracle.ask(run, { role: 'planner' }, { system, prompt, schema, signal })).value;
+      return (await this.oracle.ask(run, { role: 'planner' }, { system, prompt, schema, signal }))
+        .value;
     } catch (error) {
       if (error instanceof ModelError && !signal.aborted) return error;
       throw error;

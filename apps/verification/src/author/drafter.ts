@@ -74,7 +74,8 @@ export class Drafter {
           prompt,
           env,
           signal,
-          role: 'author', charge: { criterion: criterion.id },
+          role: 'author',
+          charge: { criterion: criterion.id },
         });
         if (failure?.kind === 'bad-request')
           throw new JobFailure({

@@ -73,7 +73,10 @@ export class PrepareService {
     private readonly vault: Vault,
   ) {}
 
-  async prepare({ run, inherit }: JobInput<'prepare'>, signal: AbortSignal): Promise<JobOutput<'prepare'>> {
+  async prepare(
+    { run, inherit }: JobInput<'prepare'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<'prepare'>> {
     const inherited = inherit ? await this.vault.inheritWritings(run, inherit) : [];
     const dossier = await this.dossiers.open(run, signal);
     const { seed, publicSeed, hidden, hiddenFromChecks, repository } = dossier;

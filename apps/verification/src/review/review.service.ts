@@ -106,7 +106,9 @@ export class ReviewService {
         compliant,
         reason: told(dossier, reason),
       })),
-      ...consensusTriggers({ requested, approach: job.approach?.name,
+      ...consensusTriggers({
+        requested,
+        approach: job.approach?.name,
         unproved,
         behaviourChanged,
         drift: drift.value,
@@ -120,7 +122,12 @@ export class ReviewService {
   private async firstSeed({ run }: Dossier, job: Job): Promise<Partial<CaseFile>> {
     if (job.first_seed_id === run.seed_id) return {};
     const seed = projectSeed((await this.vault.seed(run.tenant, job.first_seed_id)).seed);
-    return { seed, findings: job.findings.filter(({ criterion }) => seed.criteria.some(({ id }) => id === criterion)) };
+    return {
+      seed,
+      findings: job.findings.filter(({ criterion }) =>
+        seed.criteria.some(({ id }) => id === criterion),
+      ),
+    };
   }
 
   /** Voters are told why they were called, and not what the reviewer concluded. */

@@ -63,7 +63,10 @@ export class Vault {
   }
 
   /** Copies another run's, each under its own revision, so that a rewrite stays used up. */
-  async inheritWritings(run: Run, from: { run_id: string; criteria: string[] }): Promise<Writing[]> {
+  async inheritWritings(
+    run: Run,
+    from: { run_id: string; criteria: string[] },
+  ): Promise<Writing[]> {
     for (const writing of await this.writings({ ...run, run_id: from.run_id })) {
       if (from.criteria.includes(writing.told.criterion)) await this.storeWriting(run, writing);
     }

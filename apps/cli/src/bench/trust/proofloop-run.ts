@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -53,14 +54,18 @@ export async function playProofloop(api: Api, yard: Yard, played: Case): Promise
   const { given: repo } = await yard.repositories(played.project);
   const seed = join(await yard.folder(), 'seed.yaml');
   await writeFile(seed, seedText(criteriaOf(played), played.protectedPaths));
-  const submission = await fromCheckout('run', seed, {
-    repo,
-    base: 'HEAD',
-    agentCommand: wholeScript(played.agent),
-    review: false,
-    retries: played.retries ?? 0,
-    repeats: played.repeats,
-  });
+  const submission = await fromCheckout(
+    'run',
+    { path: seed, bytes: await readFile(seed) },
+    {
+      repo,
+      base: 'HEAD',
+      agentCommand: wholeScript(played.agent),
+      review: false,
+      retries: played.retries ?? 0,
+      repeats: played.repeats,
+    },
+  );
   const report = await untilEnded(api, await submit(api, submission));
   await fetchBranch(api, report, submission.checkout);
   return {
