@@ -90,6 +90,7 @@ export async function startService(
         frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) =>
           problems.answer(error, reply),
       }),
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its plain options as a class
       { logger: nestLogger(log), abortOnError: false },
     );
     closers.push(() => app.close());

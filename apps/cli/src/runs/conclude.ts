@@ -33,10 +33,10 @@ export async function fetchBranch(
 ): Promise<void> {
   const { pack, branch, commit, run_id } = report;
   if (!pack || !branch || !commit) return;
-  if (!checkout)
-    return note(
-      'The run began in another repository, so its branch was not fetched. Add --repo DIR.',
-    );
+  if (!checkout) {
+    note('The run began in another repository, so its branch was not fetched. Add --repo DIR.');
+    return;
+  }
   try {
     // A lineage has one branch, which may still stand at a generation that a rewind discarded.
     const discarded = (await generationsOf(api, run_id)).filter(({ lineage }) => lineage.discarded);
