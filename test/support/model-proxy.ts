@@ -11,6 +11,8 @@ export type TestModelProxy = Awaited<ReturnType<typeof testModelProxy>>;
 export interface ProxyOptions {
   /** The `models` section of proofloop.yaml. */
   models?: object;
+  /** Its `jobs` section. */
+  jobs?: object;
   /** Servers that run already, and that `stop` leaves running. */
   servers?: { env: Environment };
 }
@@ -22,9 +24,9 @@ export async function testModelProxy(env: Environment, options: ProxyOptions = {
   const own = options.servers ? undefined : await testServers();
   try {
     const servers = (options.servers ?? own)!;
-    // Tests share a key, and one test's spent quota must not fail the next.
-    const models = { quota_pause_seconds: 0, ...options.models };
-    const file = { 'proofloop.yaml': JSON.stringify({ models }) };
+    // Tests share a key, so a spent quota must not outlast one, and most want to see each failure.
+    const models = { quota_pause_seconds: 0, concurrency: { retries: 0 }, ...options.models };
+    const file = { 'proofloop.yaml': JSON.stringify({ models, jobs: options.jobs }) };
     const settings = loadSettings({
       ...Object.fromEntries(SERVER_VARIABLES.map((name) => [name, servers.env[name]])),
       PROOFLOOP_CONFIG: join(writeFiles(tempDir(), file), 'proofloop.yaml'),

@@ -1,7 +1,9 @@
 import { Context, type ServiceDefinition } from '#service';
 import { CATALOG, loadCatalog } from './catalog/catalog';
 import { Dispatchers } from './forwarding/dispatcher';
+import { Exchange } from './forwarding/exchange';
 import { Forwarder } from './forwarding/forwarder';
+import { Governor } from './forwarding/governor';
 import { Meters } from './forwarding/meter';
 import { modelRoutes } from './forwarding/routes';
 import { GrantController } from './grants/grant.controller';
@@ -12,6 +14,8 @@ import { Budgets } from './spend/budgets';
 import { Ledger } from './spend/ledger';
 import { Quotas } from './spend/quotas';
 import { SpendController } from './spend/spend.controller';
+import { GateRepository } from './windows/gate.repository';
+import { Lines } from './windows/lines';
 
 export const service: ServiceDefinition = {
   name: 'model-proxy',
@@ -25,7 +29,11 @@ export const service: ServiceDefinition = {
     },
     Dispatchers,
     Forwarder,
+    Governor,
+    Exchange,
     Meters,
+    Lines,
+    GateRepository,
     GrantRepository,
     Ledger,
     AccountRepository,

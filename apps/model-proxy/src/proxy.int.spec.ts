@@ -30,14 +30,19 @@ beforeAll(async () => {
   const base = { protocol: 'openai-compatible', credential: { env: 'KEY' } };
   const aliases = { fast: 'real-name' };
   const upstreams = {
-    gw: { ...base, url: model.url, aliases, tenants: { acme: { env: 'ACME_KEY' } } },
+    gw: {
+      ...base,
+      url: model.url,
+      aliases,
+      tenants: { acme: { env: 'ACME_KEY' }, slow: { env: 'SLOW_KEY' } },
+    },
     gem: { ...base, url: model.url, aliases, protocol: 'google' },
     open: { protocol: base.protocol, url: model.url },
     raw: { ...base, url: `http://127.0.0.1:${portOf(raw)}` },
     far: { ...base, url: 'http://far.invalid' },
   };
   const env = {
-    ...{ KEY, ACME_KEY: 'acme-key' },
+    ...{ KEY, ACME_KEY: 'acme-key', SLOW_KEY: 'slow-key' },
     ...{ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: model.url },
     ...{ OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${model.url}/v1` },
     ...{ GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: model.url },
@@ -199,7 +204,7 @@ describe('forwarding', () => {
   it('passes a large body whole, and Retry-After back', async () => {
     reply = { fail: 'rate-limit', retryAfter: 30 };
     const body = { ...CALL, padding: 'é'.repeat(2_000_000) };
-    const response = await post(await tokenFor('open'), CHAT, body);
+    const response = await post(await tokenFor('gw', { tenant: 'slow' }), CHAT, body);
     expect([response.status, response.headers.get('retry-after')]).toEqual([429, '30']);
     expect(model.requests[0]!.raw === JSON.stringify(body)).toBe(true);
   });

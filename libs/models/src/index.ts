@@ -6,4 +6,5 @@ export * from './proxy-asker';
 export { BUDGET_ERROR, type Failure, parseJson, type ReplyHead } from './replies/errors';
 export { type Tokens } from './replies/frame';
 export * from './replies/reading';
+export { waitMsOf } from './replies/waits';
 export { retryDelay } from './retry';

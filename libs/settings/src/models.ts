@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { POLICY_NAMES } from '#concurrency';
 import { budget, modelProtocol, tenantId } from '#contracts';
 
 const name = z.string().trim().min(1);
@@ -9,6 +10,28 @@ const credential = z.union(
   { error: 'use {env: VARIABLE} or {file: PATH}, not the key itself' },
 );
 export type CredentialSource = z.infer<typeof credential>;
+
+const count = z.int().positive();
+
+/** For each credential, across all runs and replicas. */
+const concurrency = z.strictObject({
+  policy: z.enum(POLICY_NAMES),
+  /** The ceiling of the window, and the size of a `static` one. */
+  max: count,
+  requests_per_minute: count.optional(),
+  tokens_per_minute: count.optional(),
+  /** How often, and for how long, the proxy sends a call again that was refused as too many. */
+  retries: z.int().nonnegative(),
+  retry_seconds: z.number().min(0).max(86_400),
+});
+export type ConcurrencySettings = z.infer<typeof concurrency>;
+
+const CONCURRENCY: ConcurrencySettings = {
+  policy: 'probe',
+  max: 64,
+  retries: 12,
+  retry_seconds: 300,
+};
 
 const upstream = z.strictObject({
   protocol: modelProtocol,
@@ -21,6 +44,8 @@ const upstream = z.strictObject({
   aliases: z.record(name, name).default({}),
   credential: credential.optional(),
   tenants: z.record(tenantId, credential).default({}),
+  /** What differs from `models.concurrency`. */
+  concurrency: concurrency.partial().optional(),
 });
 export type UpstreamSettings = z.infer<typeof upstream>;
 
@@ -37,7 +62,7 @@ const rates = z.strictObject({
 
 const price = rates.extend({
   /** The rates of a whole call whose input is more than `above` tokens. */
-  long: rates.extend({ above: z.int().positive() }).optional(),
+  long: rates.extend({ above: count }).optional(),
 });
 export type Price = z.infer<typeof price>;
 
@@ -56,6 +81,10 @@ export const modelSettingsSchema = z.strictObject({
       voter: z.union([z.array(name).min(1), name.transform((one) => [one])]).optional(),
     })
     .default({}),
+  concurrency: concurrency
+    .partial()
+    .transform((given) => ({ ...CONCURRENCY, ...given }))
+    .prefault({}),
   /** By model or `upstream/model`. They go before the shipped prices. */
   prices: z.record(name, price).default({}),
   /** For a calendar month in UTC. A tenant's own entry stands in place of `default`. */

@@ -1,75 +1,71 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Inject, Injectable } from '@nestjs/common';
-import { type Dispatcher, request as send } from 'undici';
-import { clip, codeOf, messageOf, Refusal } from '#common';
-import { Context } from '#service';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type BeforeApplicationShutdown,
+  Inject,
+  Injectable,
+  type OnApplicationShutdown,
+} from '@nestjs/common';
+import { clip, Refusal } from '#common';
 import { CATALOG, type Catalog } from '../catalog/catalog';
 import { credentialId } from '../catalog/upstream';
 import { GrantRepository } from '../grants/grant.repository';
-import { Budgets } from '../spend/budgets';
 import { Denial } from '../spend/denial';
-import { Quotas } from '../spend/quotas';
+import { Lines } from '../windows/lines';
 import type { Call } from './call';
-import { Dispatchers } from './dispatcher';
 import { endpointOf } from './endpoints';
-import { type Meter, Meters } from './meter';
+import { Exchange } from './exchange';
+import { Governor } from './governor';
+import { Meters } from './meter';
 import { outgoingHeaders, outgoingUrl, tokenOf } from './outgoing';
 import { payloadOf } from './payload';
-import { withoutKey } from './redact';
-import { readWhole, relayReply } from './relay';
+import { readWhole } from './relay';
+
+const DRAIN_MS = 20_000;
 
 /** A call is admitted, sent and relayed. A Refusal before the first byte is the caller's answer. */
 @Injectable()
-export class Forwarder {
+export class Forwarder implements BeforeApplicationShutdown, OnApplicationShutdown {
+  private readonly calls = new Set<Promise<void>>();
+
   constructor(
     @Inject(CATALOG) private readonly catalog: Catalog,
     private readonly grants: GrantRepository,
-    private readonly budgets: Budgets,
-    private readonly quotas: Quotas,
     private readonly meters: Meters,
-    private readonly dispatchers: Dispatchers,
-    private readonly context: Context,
+    private readonly governor: Governor,
+    private readonly exchange: Exchange,
+    private readonly lines: Lines,
   ) {}
 
-  async forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const call = this.serve(request, response).finally(() => this.calls.delete(call));
+    this.calls.add(call);
+    return call;
+  }
+
+  /** Lets the calls in hand finish before their connections are closed. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.race([Promise.allSettled(this.calls), sleep(DRAIN_MS, [], { ref: false })]);
+  }
+
+  /** Those that were cut off are still charged, and give back their permits. */
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.allSettled(this.calls);
+    await this.lines.close();
+  }
+
+  private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const callerLeft = new AbortController();
-    const { signal } = callerLeft;
     response.once('close', () => callerLeft.abort());
+    const caller = { response, signal: callerLeft.signal };
     const call = await this.admit(request);
     const meter = this.meters.open(call);
-    if (!call.endpoint.generates) return this.exchange(call, meter, response, signal);
     try {
-      await this.quotas.check(call.credential, call.upstream.name);
-      await this.budgets.hold(meter.claim, signal);
-      await this.exchange(call, meter, response, signal);
+      if (call.endpoint.generates) await this.governor.serve(call, meter, caller);
+      else await this.exchange.run(call, meter, caller, { keepsBack: () => false });
     } catch (error) {
       if (error instanceof Denial) await this.grants.refuse(call.grant, error);
       throw error;
-    } finally {
-      await this.budgets.release(meter.claim);
-    }
-  }
-
-  private async exchange(
-    call: Call,
-    meter: Meter,
-    response: ServerResponse,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { grant, endpoint, key } = call;
-    signal.throwIfAborted();
-    try {
-      const reply = await this.send(call, signal);
-      await relayReply(reply, { format: endpoint.format, key, meter, response, signal });
-    } catch (error) {
-      // A provider charges for what it has begun, whether or not anybody waits for it.
-      meter.billed ||= signal.aborted;
-      // Some callers hang up as soon as they have read the stop reason.
-      if (signal.aborted) return meter.settle(meter.reading.stop ? undefined : 'abandoned');
-      await meter.settle('unavailable');
-      const cause = withoutKey(messageOf(error), key, true);
-      this.context.log.warn({ upstream: grant.upstream, code: codeOf(error) }, 'upstream failed');
-      throw new Refusal('unavailable', `The upstream ${grant.upstream} failed: ${cause}`);
     }
   }
 
@@ -104,21 +100,5 @@ export class Forwarder {
       headers: outgoingHeaders(upstream, endpoint, headers, key),
       payload: payloadOf(upstream, endpoint, body),
     };
-  }
-
-  private async send(
-    { method, url, headers, payload }: Call,
-    signal: AbortSignal,
-  ): Promise<Dispatcher.ResponseData> {
-    const dispatcher = this.dispatchers.for(url);
-    const body = method === 'GET' ? null : payload.body;
-    const reply = await send(url, { method, headers, body, signal, dispatcher });
-    if (reply.statusCode >= 300 && reply.statusCode < 400) {
-      await reply.body.dump();
-      throw new Error(
-        'it redirects, and a key is never sent on. Set its URL to the final address.',
-      );
-    }
-    return reply;
   }
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { failureOf, type Reading, UNREAD } from '#models';
 import { Context } from '#service';
@@ -19,6 +20,9 @@ const unpriced = counter('model_unpriced_calls_total', 'Calls to models without 
 const durations = timer('model_call_seconds', 'Time from a model call to the end of its reply.', [
   'upstream',
 ]);
+
+// Enough to outlast a restart of Postgres.
+const RECORD_TRIES = 30;
 
 /** Accounts for one call, once. */
 export interface Meter {
@@ -84,11 +88,16 @@ export class Meters {
     // A provider's message can quote the prompt, so only the class is logged.
     const level = outcome === 'ok' || outcome === 'abandoned' ? 'debug' : 'warn';
     log[level]({ tenant, run_id, upstream, role, outcome }, 'model call ended');
-    try {
-      if (resumeAt) await this.quotas.remember(credential, resumeAt);
-      await this.ledger.record(grant, entry);
-    } catch (err) {
-      log.error({ err, run_id }, 'usage was not recorded');
+    for (let tries = 1; ; tries++) {
+      try {
+        if (resumeAt) await this.quotas.remember(credential, resumeAt);
+        return await this.ledger.record(grant, entry);
+      } catch (err) {
+        if (tries === RECORD_TRIES || this.context.stopping.aborted) {
+          return log.error({ err, tenant, run_id, entry }, 'usage was not recorded');
+        }
+        await sleep(1000);
+      }
     }
   }
 }

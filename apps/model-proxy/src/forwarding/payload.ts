@@ -6,6 +6,8 @@ import type { Endpoint } from './endpoints';
 
 export interface Payload extends Asked {
   body: Buffer;
+  /** Present when the proxy has added a request for usage: the body without it. */
+  plainBody?: Buffer;
 }
 
 const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens'];
@@ -31,15 +33,11 @@ export function payloadOf({ aliases }: Upstream, endpoint: Endpoint, given: Buff
   const options = recordAt(call.stream_options);
   // A Chat Completions stream reports no usage unless it is asked to.
   const silent = endpoint.format === 'chat' && call.stream === true && !options.include_usage;
-  const changes = {
-    ...(meant && !endpoint.model && { model: meant }),
-    ...(silent && { stream_options: { ...options, include_usage: true } }),
-  };
-  const changed = Object.keys(changes).length > 0;
-  return {
-    body: changed ? Buffer.from(JSON.stringify({ ...call, ...changes })) : given,
-    model: meant ?? named,
-    bytes: given.length,
-    outputLimit: outputLimitOf(call),
-  };
+  const renamed = meant && !endpoint.model ? { ...call, model: meant } : call;
+  const encode = (value: object): Buffer => Buffer.from(JSON.stringify(value));
+  const body = renamed === call ? given : encode(renamed);
+  const asked = { model: meant ?? named, bytes: given.length, outputLimit: outputLimitOf(call) };
+  if (!silent) return { ...asked, body };
+  const stream_options = { ...options, include_usage: true };
+  return { ...asked, body: encode({ ...renamed, stream_options }), plainBody: body };
 }

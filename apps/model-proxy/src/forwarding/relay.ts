@@ -1,8 +1,16 @@
 import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { Refusal } from '#common';
-import { isEventStream, readEvents, readReply, type ReplyHead, type WireFormat } from '#models';
+import { isRecord, Refusal } from '#common';
+import {
+  type Failure,
+  isEventStream,
+  parseJson,
+  readEvents,
+  readReply,
+  type ReplyHead,
+  type WireFormat,
+} from '#models';
 import type { Meter } from './meter';
 import { withoutKey } from './redact';
 
@@ -12,6 +20,10 @@ export interface Relay {
   meter: Meter;
   response: ServerResponse;
   signal: AbortSignal;
+  /** The proxy asked for usage, and the caller did not. */
+  hidesUsage: boolean;
+  /** Whether the call will be sent again after this error, so that the caller need not see it. */
+  keepsBack: (error: Failure) => boolean;
 }
 
 const MAX_BYTES = 64 * 1024 ** 2;
@@ -62,28 +74,50 @@ function headersOf({ headers }: ReplyHead, key: string | undefined): OutgoingHtt
   );
 }
 
-/** Passes the upstream's reply to the caller: events as they come, and any other body whole. */
+/** Some clients take a Chat Completions frame without a choice for a broken one. */
+function withoutUsage(events: string): string {
+  return events.replace(/^data:(.*"usage".*)\r?\n\r?\n/gm, (event, data: string) => {
+    const frame = parseJson(data);
+    const bare = isRecord(frame) && Array.isArray(frame.choices) && frame.choices.length === 0;
+    return bare && frame.usage ? '' : event;
+  });
+}
+
+/**
+ * Passes the upstream's reply to the caller: events as they come, and any other body whole. False
+ * when it was an error that is kept back.
+ */
 export async function relayReply(
   { statusCode: status, headers, body }: Dispatcher.ResponseData,
-  { format, key, meter, response, signal }: Relay,
-): Promise<void> {
+  { format, key, meter, response, signal, hidesUsage, keepsBack }: Relay,
+): Promise<boolean> {
   const head = { status, headers };
+  const keptBack = ({ error, writtenBytes } = meter.reading): boolean =>
+    error !== undefined && writtenBytes === 0 && keepsBack(error);
   meter.billed = status < 300;
   if (!isEventStream(head)) {
     const text = (await readWhole(body, 'The reply')).toString();
     meter.reading = readReply(format, head, text, Date.now());
+    if (keptBack()) return false;
     await meter.settle();
     const clean = withoutKey(text, key, meter.reading.error !== undefined);
     response.writeHead(status, headersOf(head, key)).end(clean);
-    return;
+    return true;
   }
-  response.writeHead(status, headersOf(head, key)).flushHeaders();
   for await (const events of wholeEvents(body)) {
     meter.reading = readEvents(format, meter.reading, events);
+    // The head waits for the first event, since some providers refuse a call there.
+    if (!response.headersSent) {
+      if (keptBack()) return false;
+      response.writeHead(status, headersOf(head, key));
+    }
     if (meter.reading.over) await meter.settle();
-    const clean = withoutKey(events, key, meter.reading.error !== undefined);
+    const shown = hidesUsage ? withoutUsage(events) : events;
+    const clean = withoutKey(shown, key, meter.reading.error !== undefined);
     if (!response.write(clean)) await once(response, 'drain', { signal });
   }
   await meter.settle();
+  if (!response.headersSent) response.writeHead(status, headersOf(head, key));
   response.end();
+  return true;
 }

@@ -1,4 +1,4 @@
-import type { ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { Refusal, type RefusalKind } from '#common';
 import { BUDGET_ERROR } from '#models';
@@ -14,19 +14,28 @@ const ERRORS: Partial<Record<RefusalKind, [status: number, type: string]>> = {
 };
 
 // Of all statuses, 400 is the one that no agent program tries again.
-const DENIALS = { budget: [400, BUDGET_ERROR], quota: [400, 'insufficient_quota'] } as const;
+const DENIALS: Record<Denial['failure'], [status: number, type: string]> = {
+  budget: [400, BUDGET_ERROR],
+  quota: [400, 'insufficient_quota'],
+  'rate-limit': [429, 'rate_limit_error'],
+};
+
+function adviceOf({ failure, resumeAt }: Denial): OutgoingHttpHeaders {
+  const seconds = resumeAt && Math.max(1, Math.ceil((resumeAt.getTime() - Date.now()) / 1000));
+  return {
+    'x-should-retry': `${failure === 'rate-limit'}`,
+    ...(seconds && { 'retry-after': `${seconds}` }),
+  };
+}
 
 /** One shape that the clients of all four protocols read, where none reads a problem document. */
 function refuse(response: ServerResponse, refusal: Refusal): void {
   if (response.headersSent) return void response.destroy();
   const { kind, message } = refusal;
-  const denied = refusal instanceof Denial && DENIALS[refusal.failure];
-  const [code, type] = denied || (ERRORS[kind] ?? [502, 'api_error']);
+  const denied = refusal instanceof Denial;
+  const [code, type] = denied ? DENIALS[refusal.failure] : (ERRORS[kind] ?? [502, 'api_error']);
   response
-    .writeHead(code, {
-      'content-type': 'application/json',
-      ...(denied && { 'x-should-retry': 'false' }),
-    })
+    .writeHead(code, { 'content-type': 'application/json', ...(denied && adviceOf(refusal)) })
     .end(JSON.stringify({ type: 'error', error: { type, code, message } }));
 }
 

@@ -67,4 +67,13 @@ export const migrations = [
 
      CREATE TABLE model_quotas (credential text PRIMARY KEY, resume_at timestamptz NOT NULL)`,
   ),
+  // Unlogged, since it is written for every call and the replicas fill it again after a crash.
+  sqlMigration(
+    'ModelGates1798181000000',
+    `CREATE UNLOGGED TABLE model_gates (
+       credential text PRIMARY KEY,
+       version    uuid NOT NULL,
+       gate       json NOT NULL
+     )`,
+  ),
 ];

@@ -55,9 +55,12 @@ export class AccountRepository {
     allowed: (standing: [Standing, Standing]) => boolean,
   ): Promise<boolean> {
     return this.database.transaction(async (sql) => {
-      await sql.rows("SELECT pg_advisory_xact_lock(hashtext('model holds'), hashtext($1))", [
-        payer.tenant,
-      ]);
+      await sql.rows(
+        // A replica that freezes here must not keep the lock.
+        `SELECT set_config('idle_in_transaction_session_timeout', '10s', true),
+                pg_advisory_xact_lock(hashtext('model holds'), hashtext($1))`,
+        [payer.tenant],
+      );
       if (!allowed(await this.standing(payer, sql))) return false;
       await sql.rows(
         `INSERT INTO model_holds (id, tenant, lineage_id, tokens, usd, expires_at)

@@ -74,7 +74,9 @@ export class Budgets implements OnModuleInit {
 
   async release({ id, tenant }: Claim): Promise<void> {
     if (!this.holding.delete(id)) return;
-    await this.accounts.drop(id);
+    await this.accounts
+      .drop(id)
+      .catch((err: unknown) => this.context.log.warn({ err }, 'a hold is left to expire'));
     this.bus.notify(subjectOf(tenant));
   }
 

@@ -1,9 +1,9 @@
 import { Refusal } from '#common';
 
-/** A call that is not sent, and that sending again cannot help. */
+/** A call that the proxy does not send. */
 export class Denial extends Refusal {
   constructor(
-    readonly failure: 'budget' | 'quota',
+    readonly failure: 'budget' | 'quota' | 'rate-limit',
     readonly detail: string,
     readonly resumeAt?: Date,
   ) {

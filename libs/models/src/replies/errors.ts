@@ -1,17 +1,20 @@
 import { clip, oneLine } from '#common';
 import type { ProviderFailure } from '#contracts';
 import { at, hasText } from './frame';
+import type { Headers } from './waits';
 
 export interface Failure {
   kind: ProviderFailure;
   message: string;
   /** How long the provider asked us to wait. */
   retryAfterMs?: number | undefined;
+  /** The provider has too many calls, and fewer would get through. */
+  pressure?: boolean;
 }
 
 export interface ReplyHead {
   status: number;
-  headers: Record<string, string | string[] | undefined>;
+  headers: Headers;
 }
 
 /** The type of the error with which the proxy refuses a call that a budget does not allow. */
@@ -25,6 +28,9 @@ const LONG_WINDOW = /per.?(day|week|month)|daily|weekly|monthly|insufficient.?qu
 const QUOTA =
   /credit balance|insufficient.?(quota|credits?|balance|funds)|billing.?(error|hard.?limit)|(usage|spend(ing)?).?limit|budget.{0,12}exceeded|exceeded.{0,20}(quota|budget)|(quota|allowance|credits?).{0,12}(exceeded|exhausted|depleted)/i;
 const PRESSURE = /rate.?limit|too.many.(concurrent.)?requests|resource.?exhausted/i;
+const CONCURRENCY =
+  /too.?many.?concurrent|concurrency.{0,20}(limit|cap|maximum|exceeded|reached|rejection)|(limit|cap|maximum).{0,5}concurrent.?request|concurrent.?requests?.?(exceeded|rejected)/i;
+const OVERLOAD_STATUSES = [503, 529];
 const BAD_KEY = /api.?key.?(not.valid|invalid|expired)|invalid.{0,3}api.?key/i;
 const AUTH = /authentication|unauthenticated|permission.?(error|denied)/i;
 const BAD_REQUEST = /invalid.?(request|argument|prompt)|context.?length|not.?found/i;
@@ -38,27 +44,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export function retryAfterMs(
-  { headers }: ReplyHead,
-  body: string,
-  now: number,
-): number | undefined {
-  const number = (text: unknown): number => (hasText(text) ? Number(text) : NaN);
-  const after = headers['retry-after'];
-  const waits = [
-    number(headers['retry-after-ms']),
-    number(after) * 1000,
-    hasText(after) && /[a-z]/i.test(after) ? Date.parse(after) - now : NaN,
-    number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
-  ];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
-}
-
 function kindOf(status: number | undefined, text: string, waitMs: number): ProviderFailure {
   if (status === 401 || BAD_KEY.test(text)) return 'auth';
   if (status === 402) return 'quota';
-  if (status === 429 || (status === undefined && PRESSURE.test(text))) {
+  if (CONCURRENCY.test(text) && !LONG_WINDOW.test(text)) return 'rate-limit';
+  // A 400 may quote the request, whose words are not the provider's.
+  if (status === 429 || (status !== 400 && PRESSURE.test(text))) {
     if (waitMs >= HOUR_MS || LONG_WINDOW.test(text)) return 'quota';
     return QUOTA.test(text) && !SHORT_WINDOW.test(text) ? 'quota' : 'rate-limit';
   }
@@ -80,8 +71,12 @@ export function failureOfError(body: string, status?: number, waitMs?: number): 
   const stated = typeof code === 'number' && code >= 400 && code < 600 ? code : undefined;
   const said = [at(error, 'message'), error, at(outer, 'detail')].find(hasText) ?? body;
   if (at(error, 'type') === BUDGET_ERROR) return { kind: 'budget', message: clip(said, 1000) };
+  const text = body.slice(0, 20_000);
+  const kind = kindOf(status ?? stated, text, waitMs ?? 0);
+  const overloaded = OVERLOAD_STATUSES.includes(status ?? stated ?? 0) || /overloaded/i.test(text);
   return {
-    kind: kindOf(status ?? stated, body.slice(0, 20_000), waitMs ?? 0),
+    kind,
+    pressure: kind === 'rate-limit' || (kind === 'unavailable' && overloaded),
     message: `The provider answered ${status ?? 'with an error'}: ${clip(oneLine(said), 400)}`,
     retryAfterMs: waitMs,
   };

@@ -1,11 +1,12 @@
 import { createParser } from 'eventsource-parser';
 import { isRecord } from '#common';
 import { readChat } from './chat';
-import { type Failure, failureOfError, parseJson, type ReplyHead, retryAfterMs } from './errors';
+import { type Failure, failureOfError, parseJson, type ReplyHead } from './errors';
 import { type Facts, type FrameReader, hasText, textBytes, type Tokens } from './frame';
 import { readGemini } from './gemini';
 import { readMessages } from './messages';
 import { readResponses } from './responses';
+import { retryAfterMs } from './waits';
 
 const READERS = {
   messages: readMessages,
@@ -51,7 +52,9 @@ function isError(frame: Record<string, unknown>): boolean {
 }
 
 function withError(reading: Reading, body: string): Reading {
-  return { ...reading, error: reading.error ?? failureOfError(body), over: true };
+  const error =
+    reading.error ?? failureOfError(body, undefined, retryAfterMs({}, body, Date.now()));
+  return { ...reading, error, over: true };
 }
 
 function withFrame(format: WireFormat, reading: Reading, frame: unknown, raw: string): Reading {
@@ -100,7 +103,7 @@ export function isEventStream({ status, headers }: ReplyHead): boolean {
 /** Reads a reply that has arrived whole. */
 export function readReply(format: WireFormat, head: ReplyHead, body: string, now: number): Reading {
   if (head.status >= 300) {
-    const error = failureOfError(body, head.status, retryAfterMs(head, body, now));
+    const error = failureOfError(body, head.status, retryAfterMs(head.headers, body, now));
     return { ...UNREAD, error, over: true };
   }
   if (isEventStream(head)) return readEvents(format, UNREAD, body);
