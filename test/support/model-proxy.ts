@@ -11,8 +11,6 @@ export type TestModelProxy = Awaited<ReturnType<typeof testModelProxy>>;
 export interface ProxyOptions {
   /** The `models` section of proofloop.yaml. */
   models?: object;
-  /** Its `jobs` section. */
-  jobs?: object;
   /** Servers that run already, and that `stop` leaves running. */
   servers?: { env: Environment };
 }
@@ -26,7 +24,7 @@ export async function testModelProxy(env: Environment, options: ProxyOptions = {
     const servers = (options.servers ?? own)!;
     // Tests share a key, so a spent quota must not outlast one, and most want to see each failure.
     const models = { quota_pause_seconds: 0, concurrency: { retries: 0 }, ...options.models };
-    const file = { 'proofloop.yaml': JSON.stringify({ models, jobs: options.jobs }) };
+    const file = { 'proofloop.yaml': JSON.stringify({ models }) };
     const settings = loadSettings({
       ...Object.fromEntries(SERVER_VARIABLES.map((name) => [name, servers.env[name]])),
       PROOFLOOP_CONFIG: join(writeFiles(tempDir(), file), 'proofloop.yaml'),

@@ -80,6 +80,14 @@ export function buildProgram(onStatus: (status: number) => void): Command {
 
   addSteering(program, add);
 
+  withJson(
+    add(program, 'spend', "show a tenant's tokens and cost for a month", () =>
+      import('./commands/spend.js').then((m) => m.spend),
+    ),
+  )
+    .option('--month <yyyy-mm>', 'the month, in UTC (default: this one)')
+    .option('--tenant <name>', 'another tenant, for the admin token');
+
   const seed = program.command('seed').description('work with Seed files');
   withJson(
     add(seed, 'check <file>', 'show how a Seed is read, with no server', () =>
@@ -142,12 +150,13 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       .default(7420),
   );
   withJson(
-    add(program, 'bench <name>', 'run a benchmark: trust', () =>
+    add(program, 'bench <name>', 'run a benchmark: trust, concurrency', () =>
       import('./commands/bench.js').then((m) => m.bench),
     ),
   )
     .option('--only <text>', 'only the cases whose name or kind holds this text')
     .option('--quick', 'a fixed subset that holds every kind of case')
+    .option('--seconds <n>', 'how long a timed benchmark runs', wholeNumber(1, 86_400))
     .option('--jobs <n>', 'cases at once', wholeNumber(1, 64), 4);
   add(program, 'demo', 'take an example repository to a verified branch', () =>
     import('./commands/demo.js').then((m) => m.demo),

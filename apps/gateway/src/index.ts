@@ -15,6 +15,7 @@ import { RunController } from './runs/run.controller';
 import { RunService } from './runs/run.service';
 import { SeedController } from './seeds/seed.controller';
 import { SeedService } from './seeds/seed.service';
+import { SpendController } from './spend/spend.controller';
 
 export const service: ServiceDefinition = {
   name: 'gateway',
@@ -27,6 +28,7 @@ export const service: ServiceDefinition = {
     RepositoryController,
     RunController,
     ArtifactController,
+    SpendController,
   ],
   providers: [
     { provide: APP_GUARD, useClass: AuthGuard },

@@ -1,3 +1,4 @@
+import { SetBudget } from '#contracts';
 import { testModelProxy, type TestModelProxy } from '#test/model-proxy';
 import { type Script, type ScriptedFailure, startScriptedModel } from '#test/scripted-model';
 import { explainFailure } from '.';
@@ -37,12 +38,12 @@ afterAll(async () => {
 async function attempt(
   name: string,
   script: Script,
-  { prompt = '', files = {}, settings = {} } = {},
+  { prompt = '', files = {}, settings = {}, wish = {} } = {},
 ) {
   const task = `task-${scripts.size}`;
   scripts.set(task, script);
   const { protocol, model } = ADAPTERS[name]!;
-  const grant = await proxy.grant({ protocols: [protocol], model });
+  const grant = await proxy.grant({ protocols: [protocol], model, ...wish });
   const result = await rig.attempt(pinnedAgent(name, settings), {
     model: grant,
     prompt: `${task}: ${prompt}`,
@@ -93,6 +94,18 @@ test.concurrent.each(['claude', 'codex', 'builtin'])('%s rides out four 429s', a
   let calls = 0;
   const script: Script = () => (calls++ < 4 ? { fail: 'rate-limit' } : { text: 'Done.' });
   expect(await attempt(name, script)).toMatchObject({ explained: undefined, reply: 'Done.' });
+});
+
+test('no program tries a call again that its budget refused', async () => {
+  const wish = { tenant: 'local', lineage_id: 'run_00000000000000ff' };
+  await proxy.questions.ask(SetBudget, { ...wish, budget: { tokens: 1 } });
+  await attempt('builtin', () => ({ text: 'Done.' }), { wish });
+  const names = Object.keys(ADAPTERS);
+  const refused = names.map((name) => attempt(name, () => ({ text: 'Done.' }), { wish }));
+  for (const { explained } of await Promise.all(refused)) expect(explained?.kind).toBe('budget');
+  const metrics = await (await fetch(`${proxy.url}/metrics`)).text();
+  const denials = [...metrics.matchAll(/reason="budget"\} (\d+)/g)].map(([, count]) => +count!);
+  expect(denials.reduce((sum, count) => sum + count)).toBe(names.length);
 });
 
 describe.each(Object.keys(ADAPTERS))('%s', (name) => {

@@ -38,6 +38,9 @@ export const GetSpend = question(
 /** A calendar month in UTC. */
 export const month = z.string().regex(/^[2-9]\d{3}-(0[1-9]|1[0-2])$/, 'use YYYY-MM');
 
+/** The query of `GET /v1/spend`. */
+export const spendQuery = z.strictObject({ tenant: tenantId.optional(), month: month.optional() });
+
 export const tenantSpend = z.object({
   tenant: tenantId,
   month,

@@ -52,7 +52,12 @@ describe.each([
     expect(model.requests[0]!.raw).toMatch(NATIVE);
     expect(model.requests[0]!.system).toMatch(/^You review\.[^]*"required":\["approved"\]/);
     expect(await proxy.release(access.token)).toEqual({
-      usage: { calls: 1, input_tokens: 11, output_tokens: 7, ...(access.model.startsWith('claude') && { cost_usd: 0.000092 }) },
+      usage: {
+        calls: 1,
+        input_tokens: 11,
+        output_tokens: 7,
+        ...(access.model.startsWith('claude') && { cost_usd: 0.000092 }),
+      },
     });
   });
 

@@ -1,6 +1,7 @@
 export interface BenchOptions {
   only?: string;
   quick?: boolean;
+  seconds?: number;
   jobs: number;
 }
 

@@ -1,9 +1,13 @@
 import { Refusal } from '#common';
 import type { Benchmark, BenchOptions } from '../bench/benchmark';
+import { concurrency } from '../bench/concurrency/concurrency';
 import { trust } from '../bench/trust/trust';
 import { type JsonOption, print, printJson } from '../output';
 
-const BENCHMARKS = new Map<string, Benchmark>([['trust', trust]]);
+const BENCHMARKS = new Map<string, Benchmark>([
+  ['trust', trust],
+  ['concurrency', concurrency],
+]);
 
 export async function bench(name: string, options: BenchOptions & JsonOption): Promise<number> {
   const benchmark = BENCHMARKS.get(name);

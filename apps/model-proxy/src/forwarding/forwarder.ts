@@ -7,6 +7,7 @@ import {
   type OnApplicationShutdown,
 } from '@nestjs/common';
 import { clip, Refusal } from '#common';
+import { counter } from '#telemetry';
 import { CATALOG, type Catalog } from '../catalog/catalog';
 import { credentialId } from '../catalog/upstream';
 import { GrantRepository } from '../grants/grant.repository';
@@ -20,6 +21,11 @@ import { Meters } from './meter';
 import { outgoingHeaders, outgoingUrl, tokenOf } from './outgoing';
 import { payloadOf } from './payload';
 import { readWhole } from './relay';
+
+const denials = counter('model_denials_total', 'Calls that the proxy did not send.', [
+  'upstream',
+  'reason',
+]);
 
 const DRAIN_MS = 20_000;
 
@@ -64,7 +70,10 @@ export class Forwarder implements BeforeApplicationShutdown, OnApplicationShutdo
       if (call.endpoint.generates) await this.governor.serve(call, meter, caller);
       else await this.exchange.run(call, meter, caller, { keepsBack: () => false });
     } catch (error) {
-      if (error instanceof Denial) await this.grants.refuse(call.grant, error);
+      if (error instanceof Denial) {
+        denials.inc({ upstream: call.upstream.name, reason: error.failure });
+        await this.grants.refuse(call.grant, error);
+      }
       throw error;
     }
   }

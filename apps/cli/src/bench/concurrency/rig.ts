@@ -1,0 +1,47 @@
+import { fork } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Refusal } from '#common';
+import { Questions } from '#service';
+import { type Env, startServers } from '#stack';
+import { note } from '../../output';
+
+export interface Rig {
+  proxies: string[];
+  questions: Questions;
+}
+
+type Closers = (() => Promise<unknown>)[];
+
+function startProxy(env: Env, closers: Closers): Promise<string> {
+  const child = fork(join(__dirname, 'proxy-process.js'), { env, stdio: ['ignore', 2, 2, 'ipc'] });
+  const exited = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+  closers.push(() => (child.kill('SIGKILL'), exited));
+  return new Promise((resolve, reject) => {
+    child.once('message', resolve);
+    void exited.then(() => reject(new Refusal('unavailable', 'A model proxy did not start.')));
+  });
+}
+
+/** Two proxies on servers of their own. They see none of the user's settings, keys or servers. */
+export async function withRig<T>(models: object, use: (rig: Rig) => Promise<T>): Promise<T> {
+  const home = await mkdtemp(join(tmpdir(), 'proofloop-bench-'));
+  const closers: Closers = [() => rm(home, { recursive: true, force: true })];
+  try {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !name.startsWith('PROOFLOOP_') || name === 'PROOFLOOP_CACHE',
+    );
+    const withoutMinio = { ...Object.fromEntries(inherited), PROOFLOOP_BLOB_DIR: home };
+    const servers = await startServers({ home, env: withoutMinio, onProgress: note });
+    closers.push(() => servers.stop());
+    await writeFile(join(home, 'proofloop.yaml'), JSON.stringify({ models, log_level: 'error' }));
+    const env = { ...servers.env, PROOFLOOP_HOME: home };
+    const proxies = await Promise.all([startProxy(env, closers), startProxy(env, closers)]);
+    const questions = await Questions.open(servers.env.PROOFLOOP_NATS_URL ?? '');
+    closers.push(() => questions.close());
+    return await use({ proxies, questions });
+  } finally {
+    for (const close of closers.reverse()) await close();
+  }
+}

@@ -1,0 +1,58 @@
+import { oneLine, plural } from '#common';
+import type { Spend, TenantSpend } from '#contracts';
+import { withApi } from '../api';
+import { type JsonOption, print, printJson } from '../output';
+
+function count(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
+function dollars(value: number): string {
+  return `$${value.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 4 })}`;
+}
+
+function row(
+  label: string,
+  { calls, input_tokens, output_tokens, cost_usd, unpriced_calls }: Spend,
+): string {
+  const cost = [
+    ...(cost_usd > 0 || unpriced_calls === 0 ? [dollars(cost_usd)] : []),
+    ...(unpriced_calls > 0 ? [`${count(unpriced_calls)} unpriced`] : []),
+  ];
+  return line(label, [calls, input_tokens, output_tokens].map(count), cost.join(' + '));
+}
+
+function line(label: string, numbers: string[], cost: string): string {
+  return `${oneLine(label).padEnd(40)}${numbers.map((one) => one.padStart(14)).join('')}  ${cost}`;
+}
+
+function text({ tenant, month, spend, budget, models, runs }: TenantSpend): string {
+  const tokens = count(spend.input_tokens + spend.output_tokens);
+  return [
+    line(`Tenant ${tenant}, ${month} (UTC)`, ['Calls', 'Tokens in', 'Tokens out'], 'Cost'),
+    row('All', spend),
+    ...models.map((one) => row(`  ${one.upstream}/${one.model}`, one)),
+    runs.length > 0 && 'Runs that spent most',
+    ...runs.map((one) => row(`  ${one.run_id}`, one)),
+    budget.usd && `Budget: ${dollars(spend.cost_usd)} of ${dollars(budget.usd)} spent.`,
+    budget.tokens && `Budget: ${tokens} of ${count(budget.tokens)} tokens spent.`,
+    spend.unpriced_calls &&
+      'Costs leave out unpriced calls. Add their models under models.prices in proofloop.yaml.',
+    spend.estimated_calls &&
+      `The tokens of ${plural(spend.estimated_calls, 'call')} are estimates, since no usage was reported.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function spend({
+  json,
+  ...filter
+}: JsonOption & { tenant?: string; month?: string }): Promise<number> {
+  return withApi(async ({ http }) => {
+    const spent = await http.json<TenantSpend>(`/spend?${new URLSearchParams(filter).toString()}`);
+    if (json) printJson(spent);
+    else print(text(spent));
+    return 0;
+  });
+}
