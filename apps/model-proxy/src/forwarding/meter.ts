@@ -91,10 +91,12 @@ export class Meters {
     for (let tries = 1; ; tries++) {
       try {
         if (resumeAt) await this.quotas.remember(credential, resumeAt);
-        return await this.ledger.record(grant, entry);
+        await this.ledger.record(grant, entry);
+        return;
       } catch (err) {
         if (tries === RECORD_TRIES || this.context.stopping.aborted) {
-          return log.error({ err, tenant, run_id, entry }, 'usage was not recorded');
+          log.error({ err, tenant, run_id, entry }, 'usage was not recorded');
+          return;
         }
         await sleep(1000);
       }
