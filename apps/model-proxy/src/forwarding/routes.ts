@@ -13,12 +13,12 @@ const ERRORS: Partial<Record<RefusalKind, [status: number, type: string]>> = {
   'too-large': [413, 'request_too_large'],
 };
 
-// Of all statuses, 400 is the one that no agent program tries again.
-const DENIALS: Record<Denial['failure'], [status: number, type: string]> = {
-  budget: [400, BUDGET_ERROR],
-  quota: [400, 'insufficient_quota'],
-  'rate-limit': [429, 'rate_limit_error'],
-};
+function errorOf({ failure }: Denial, url = ''): [status: number, type: string] {
+  if (failure === 'rate-limit') return [429, 'rate_limit_error'];
+  // Claude Code answers a 400 by trying again with fewer features. Other programs stop at one.
+  const final = url.startsWith('/v1/messages') ? 402 : 400;
+  return [final, failure === 'budget' ? BUDGET_ERROR : 'insufficient_quota'];
+}
 
 function adviceOf({ failure, resumeAt }: Denial): OutgoingHttpHeaders {
   const seconds = resumeAt && Math.max(1, Math.ceil((resumeAt.getTime() - Date.now()) / 1000));
@@ -33,7 +33,9 @@ function refuse(response: ServerResponse, refusal: Refusal): void {
   if (response.headersSent) return void response.destroy();
   const { kind, message } = refusal;
   const denied = refusal instanceof Denial;
-  const [code, type] = denied ? DENIALS[refusal.failure] : (ERRORS[kind] ?? [502, 'api_error']);
+  const [code, type] = denied
+    ? errorOf(refusal, response.req.url)
+    : (ERRORS[kind] ?? [502, 'api_error']);
   response
     .writeHead(code, { 'content-type': 'application/json', ...(denied && adviceOf(refusal)) })
     .end(JSON.stringify({ type: 'error', error: { type, code, message } }));
