@@ -38,6 +38,7 @@ function withEnding(
     tickets,
     window: POLICIES[limits.policy].next(gate.window, observation, limits.max),
     coolUntil: Math.max(gate.coolUntil, cooldown > 0 ? now + cooldown : 0),
+    ...(signal === 'quota' && { quotaAt: now }),
     minute: withUse(gate.minute, more < 0 ? ticket.permit.at : now, 0, more),
     headroom: [...gate.headroom, ...headroom],
   };

@@ -35,6 +35,8 @@ export interface Gate {
   /** The tenants with tickets, the one served longest ago first. */
   turns: string[];
   coolUntil: number;
+  /** When a call last found the quota spent. */
+  quotaAt?: number;
   minute: Slot[];
   headroom: Headroom[];
 }

@@ -15,7 +15,7 @@ export interface Caller {
   signal: AbortSignal;
 }
 
-export interface Hooks extends Pick<Relay, 'keepsBack'> {
+export interface Hooks extends Pick<Relay, 'keepsBack' | 'onOver'> {
   onReply?(headers: Dispatcher.ResponseData['headers']): void;
 }
 

@@ -34,20 +34,26 @@ export class Governor {
   ) {}
 
   async serve(call: Call, meter: Meter, caller: Caller): Promise<void> {
+    const line = this.lines.of(call.credential, call.upstream.name);
+    const since = line.now();
     await this.quotas.check(call.credential, call.upstream.name);
     await this.budgets.hold(meter.claim, caller.signal);
     try {
-      await this.persist(call, meter, caller);
+      await this.persist(call, meter, caller, line, since);
     } finally {
       await this.budgets.release(meter.claim);
     }
   }
 
-  private async persist(first: Call, meter: Meter, caller: Caller): Promise<void> {
-    const { credential, upstream, grant, payload } = first;
+  private async persist(
+    first: Call,
+    meter: Meter,
+    caller: Caller,
+    line: Line,
+    since: number,
+  ): Promise<void> {
+    const { upstream, grant, payload } = first;
     const { retries, retry_seconds } = this.lines.settingsOf(upstream.name);
-    const line = this.lines.of(credential, upstream.name);
-    const since = line.now();
     const place = { tenant: grant.tenant, since, tokens: tokensIn(payload.bytes) };
     let call = first;
     let refusals = 0;
@@ -85,26 +91,31 @@ export class Governor {
   private async attempt(call: Call, meter: Meter, caller: Caller, turn: Turn): Promise<boolean> {
     const { line, wish, keepsBack } = turn;
     const leave = await line.join(wish, caller.signal);
-    let headroom: Headroom[] = [];
     try {
       // Either may have run out while the call waited.
-      await Promise.all([
-        this.quotas.check(call.credential, call.upstream.name),
-        this.budgets.check(meter.claim),
-      ]);
+      if (line.metQuotaSince(wish.since))
+        await this.quotas.check(call.credential, call.upstream.name);
+      await this.budgets.recheck(meter.claim);
     } catch (error) {
       leave();
       throw error;
     }
+    let headroom: Headroom[] = [];
+    const finish = (): void => {
+      leave({ ...endingOf(meter.reading), headroom });
+    };
     try {
       return await this.exchange.run(call, meter, caller, {
         keepsBack,
         onReply: (headers) => (headroom = headroomIn(headers, Date.now(), line.now())),
+        // The next call need not wait for the ledger, unless it is to learn of a spent quota.
+        onOver: () => {
+          if (meter.reading.error?.kind !== 'quota') finish();
+        },
       });
     } finally {
-      const ending = endingOf(meter.reading);
-      if (ending.signal === 'pressure') pressure.inc({ upstream: call.upstream.name });
-      leave({ ...ending, headroom });
+      if (meter.reading.error?.pressure) pressure.inc({ upstream: call.upstream.name });
+      finish();
     }
   }
 }

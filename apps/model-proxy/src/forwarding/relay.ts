@@ -24,6 +24,8 @@ export interface Relay {
   hidesUsage: boolean;
   /** Whether the call will be sent again after this error, so that the caller need not see it. */
   keepsBack: (error: Failure) => boolean;
+  /** The provider has finished with the call. */
+  onOver?: () => void;
 }
 
 const MAX_BYTES = 64 * 1024 ** 2;
@@ -89,17 +91,21 @@ function withoutUsage(events: string): string {
  */
 export async function relayReply(
   { statusCode: status, headers, body }: Dispatcher.ResponseData,
-  { format, key, meter, response, signal, hidesUsage, keepsBack }: Relay,
+  { format, key, meter, response, signal, hidesUsage, keepsBack, onOver }: Relay,
 ): Promise<boolean> {
   const head = { status, headers };
   const keptBack = ({ error, writtenBytes } = meter.reading): boolean =>
     error !== undefined && writtenBytes === 0 && keepsBack(error);
+  const settle = (): Promise<void> => {
+    onOver?.();
+    return meter.settle();
+  };
   meter.billed = status < 300;
   if (!isEventStream(head)) {
     const text = (await readWhole(body, 'The reply')).toString();
     meter.reading = readReply(format, head, text, Date.now());
     if (keptBack()) return false;
-    await meter.settle();
+    await settle();
     const clean = withoutKey(text, key, meter.reading.error !== undefined);
     response.writeHead(status, headersOf(head, key)).end(clean);
     return true;
@@ -111,12 +117,12 @@ export async function relayReply(
       if (keptBack()) return false;
       response.writeHead(status, headersOf(head, key));
     }
-    if (meter.reading.over) await meter.settle();
+    if (meter.reading.over) await settle();
     const shown = hidesUsage ? withoutUsage(events) : events;
     const clean = withoutKey(shown, key, meter.reading.error !== undefined);
     if (!response.write(clean)) await once(response, 'drain', { signal });
   }
-  await meter.settle();
+  await settle();
   if (!response.headersSent) response.writeHead(status, headersOf(head, key));
   response.end();
   return true;

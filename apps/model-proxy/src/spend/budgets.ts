@@ -48,14 +48,14 @@ export class Budgets implements OnModuleInit {
     this.bus.notify(subjectOf(payer.tenant));
   }
 
-  /** Throws a Denial once a budget is spent. Tells whether any applies. */
-  async check(claim: Claim): Promise<boolean> {
-    return this.judge(claim, await this.accounts.standing(claim)).length > 0;
+  /** Throws a Denial if a budget has been spent since the call's share was set aside. */
+  async recheck(claim: Claim): Promise<void> {
+    if (this.holding.has(claim.id)) this.judge(claim, await this.accounts.standing(claim));
   }
 
   /** Waits while the calls in flight could spend what is left, and then sets this one's share aside. */
   async hold(claim: Claim, signal: AbortSignal): Promise<void> {
-    if (!(await this.check(claim))) return;
+    if (this.judge(claim, await this.accounts.standing(claim)).length === 0) return;
     const hold = { ...claim.amount, id: claim.id, seconds: this.leaseSeconds };
     for (;;) {
       signal.throwIfAborted();

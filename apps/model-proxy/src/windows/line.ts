@@ -20,6 +20,7 @@ const flying = gauge('model_calls_in_flight', 'Calls of this replica that hold a
 const queued = gauge('model_calls_queued', 'Calls of this replica that wait for one.', LABELS);
 
 const AFTER_ERROR_MS = 500;
+const CLOCK_MARGIN_MS = 60_000;
 
 export interface LineOptions {
   credential: string;
@@ -36,7 +37,7 @@ export interface Wish extends Pick<Ticket, 'tenant' | 'since' | 'tokens'> {
   deadline: number;
 }
 
-/** Gives a permit back. A call that was never sent has no ending. */
+/** Gives a permit back, once. A call that was never sent has no ending. */
 export type Leave = (ending?: Ending) => void;
 
 interface Place {
@@ -59,12 +60,15 @@ export class Line {
   private stored: Stored | undefined;
   private syncing: Promise<void> | undefined;
   private changed = false;
+  /** Another replica has written since `stored` was read. */
+  private stale = true;
+  private quotaAt = 0;
   private closed = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: LineOptions) {
     this.stopListening = options.bus.listen(subjectOf(this.replica), () => {
-      this.stored = undefined;
+      this.stale = true;
       this.sync();
     });
   }
@@ -74,12 +78,17 @@ export class Line {
     return this.options.gates.now();
   }
 
+  /** Whether any replica may have found the quota spent since then. */
+  metQuotaSince(time: number): boolean {
+    return this.quotaAt + CLOCK_MARGIN_MS > time;
+  }
+
   /** Waits for a permit. A caller that leaves meanwhile gives up its place. */
   async join({ deadline, ...wish }: Wish, signal: AbortSignal): Promise<Leave> {
     signal.throwIfAborted();
     const id = newId();
     const leave: Leave = (ending) => {
-      this.places.delete(id);
+      if (!this.places.delete(id)) return;
       if (ending) this.endings.push({ ...ending, id });
       this.sync();
     };
@@ -135,23 +144,36 @@ export class Line {
     const { credential, limits, leaseMs, gates } = this.options;
     try {
       for (;;) {
-        const stored = this.stored ?? (await gates.load(credential));
+        if (this.stale) await this.reload();
+        const { stored } = this;
         const before = stored?.gate ?? newGate(limits);
         const tickets = [...this.places.values()].map(({ ticket }) => ticket);
         const report = { replica: this.replica, leaseMs, tickets, endings: [...this.endings] };
         const next = step(before, report, limits, this.now());
-        this.changed = false;
-        this.stored = await gates.swap(credential, stored, next.gate);
-        if (!this.stored) continue;
+        this.changed = this.stale;
+        // A needless write would make every other replica read again.
+        const leased = (before.leases[this.replica] ?? 0) > this.now() + leaseMs * 0.8;
+        if (leased && report.endings.length === 0 && callsIn(before) === callsIn(next.gate))
+          return next;
+        const written = await gates.swap(credential, stored, next.gate);
+        this.stale ||= !written;
+        if (!written) continue;
+        this.stored = written;
         this.endings.splice(0, report.endings.length);
         this.announce(before, next);
         this.letIn(next.gate);
         return next;
       }
     } catch (error) {
-      this.changed = true;
+      this.changed = this.stale = true;
       throw error;
     }
+  }
+
+  private async reload(): Promise<void> {
+    this.stale = false;
+    this.stored = await this.options.gates.load(this.options.credential);
+    if (this.stored) this.letIn(this.stored.gate);
   }
 
   /** Wakes the replicas that were given permits, and all that wait when a pause has begun. */
@@ -165,7 +187,8 @@ export class Line {
     }
   }
 
-  private letIn({ tickets, coolUntil, window }: Gate): void {
+  private letIn({ tickets, coolUntil, quotaAt = 0, window }: Gate): void {
+    this.quotaAt = quotaAt;
     const { upstream, credential } = this.options;
     let permits = 0;
     for (const ticket of tickets) {
@@ -190,4 +213,11 @@ export class Line {
 
 function subjectOf(replica: string): string {
   return `proofloop.notice.window.${replica}`;
+}
+
+function callsIn({ tickets }: Gate): string {
+  return tickets
+    .map(({ id, permit }) => (permit ? `${id}+` : id))
+    .sort()
+    .join();
 }

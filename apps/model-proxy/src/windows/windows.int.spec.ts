@@ -20,6 +20,7 @@ const WINDOWS = {
   plain: {},
   single: { policy: 'static', max: 1 },
   three: { policy: 'static', max: 3 },
+  spent: { policy: 'static', max: 1 },
   cooled: {},
   paced: { requests_per_minute: 2 },
   told: {},
@@ -203,6 +204,16 @@ describe('a window', () => {
     leaver.abort();
     await waiting(0);
     expect(seen).toHaveLength(allowed);
+  });
+
+  it('sends none of its queue once the quota is spent', async () => {
+    const token = await tokenFor('spent');
+    const calls = proxies.flatMap((proxy) => [call(token, proxy), call(token, proxy)]);
+    await waiting(3);
+    await until(() => seen.length === 1);
+    refuse(seen[0]!.response, 7_200_000);
+    const statuses = (await Promise.all(calls)).map(({ status }) => status);
+    expect([statuses.sort(), seen.length]).toEqual([[400, 400, 400, 429], 1]);
   });
 
   it('gets back the permit and the held budget of a replica that is killed', async () => {
