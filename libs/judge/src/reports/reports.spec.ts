@@ -8,7 +8,7 @@ const tap = (...lines: string[]) =>
 const pytest = (summary: string, ...lines: string[]) =>
   parseTestReport(['=== short test summary info ===', ...lines, `${summary} in 0.10s`].join('\n'));
 
-const NODE = ['adds', 'calc > divides # evenly', '/work/load.test.js'];
+const NODE = ['adds', 'calc > divides # evenly', '/workspace/load.test.js'];
 const PYTEST = [
   'tests/p_test.py::test_param[a - b]',
   'tests/test_a.py::Calc::test_adds',
@@ -22,7 +22,7 @@ const GO = ['demo/calc > TestAdds', 'demo/calc > TestAdds/small', 'demo/load'];
 describe.each([
   ['node-tap', NODE, [2, 2, 2], 5],
   ['node-spec', NODE, [2, 2, 2], 5],
-  ['node-junit', ['adds', 'divides # evenly', '/work/load.test.js'], [2, 2, 2], 5],
+  ['node-junit', ['adds', 'divides # evenly', '/workspace/load.test.js'], [2, 2, 2], 5],
   ['tape', ['calc'], [0, 1, 0], 1],
   ['pytest', PYTEST, [2, 3, 2], 6],
   ['pytest-q', PYTEST, [2, 3, 2], 6],
