@@ -53,9 +53,8 @@ it.concurrent.each([
   expect(`${json.outcome}: ${json.reason} ${json.criteria[0].reason}`).toMatch(/^verified/);
   expect(json).toMatchObject({
     agent,
-    criteria: [{ basis: 'proven', attempts: 1 }],
+    criteria: [{ basis: 'proven', attempts: 1, spend: { calls: asked('worker').length } }],
     review: { decision: 'approved' },
-    usage: { calls: asked('worker').length },
   });
   expect(code).toBe(0);
   expect(new Set(asked('worker').map(({ key }) => key))).toEqual(new Set([KEYS[agent]]));
@@ -79,7 +78,11 @@ it.concurrent.each(['claude', 'codex'])(
         .then((reply) => reply.json())
         .then((reply) => console.log(reply.choices[0].message.content))`;
     const { json } = await stack.run(project(), seedOf(mark), `node -e '${client}' | bash`);
-    expect(json).toMatchObject({ outcome: 'verified', agent: 'command', usage: { calls: 1 } });
+    expect(json).toMatchObject({
+      outcome: 'verified',
+      agent: 'command',
+      criteria: [{ spend: { calls: 1 } }],
+    });
     expect(asked('worker').map(({ key }) => key)).toEqual([KEYS[name]]);
   },
 );

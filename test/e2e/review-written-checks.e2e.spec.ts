@@ -182,7 +182,7 @@ it.concurrent("never rewrites or disputes the user's own check", async () => {
   };
   const { json } = await stack.run(project(), seed, DOUBLE, '--retries', '0');
   expect(json.outcome).toBe('rejected');
-  expect(asked()).toEqual([]);
+  expect([asked('author'), asked('voter')]).toEqual([[], []]);
 });
 
 it.concurrent(

@@ -67,7 +67,7 @@ it('reads committed files, and lists the uncommitted', async () => {
   expect(await checkout.readFolder('HEAD', 'none')).toEqual([]);
 });
 
-it('never moves a branch, nor makes one from a broken download', async () => {
+it('moves a branch only forwards or off a result of its own, and makes none from a broken download', async () => {
   const dir = makeRepo({ a: '1' });
   git(dir, 'branch', 'taken');
   const before = git(dir, 'rev-parse', 'taken');
@@ -75,7 +75,10 @@ it('never moves a branch, nor makes one from a broken download', async () => {
   const checkout = await Checkout.open(dir);
   const receive = (branch, id = head, pack = checkout.pack(emptyTree('sha1'))) =>
     checkout.receive(pack, branch, id);
-  await expect(receive('taken')).rejects.toMatchObject({ kind: 'conflict' });
+  await receive('taken');
+  await expect(receive('taken', before)).rejects.toMatchObject({ kind: 'conflict' });
+  await expect(checkout.point('main', before, [head])).rejects.toThrow('checked out');
+  await checkout.point('taken', before, [head]);
   await expect(receive('a..b')).rejects.toMatchObject({ kind: 'invalid' });
   await expect(receive('new', 'f'.repeat(40))).rejects.toMatchObject({ kind: 'corrupt' });
   const broken = new Readable({ read: () => broken.destroy(new Error('connection lost')) });

@@ -27,7 +27,8 @@ const report = (more = {}): any => ({
   ...{
     started_at: START,
     criteria: [criterion('ac-1')],
-    usage: { calls: 0 },
+    assumptions: [],
+    lineage: { generation: 1, questions: [] },
     warnings: [],
     ...more,
   },
