@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { oneLine } from '#common';
 import type { InterviewQuestion } from '#contracts';
+import { type Matter, matterIn, NEEDS_A_PERSON, saysNo } from './needs-a-person';
 import type { Interview, InterviewEvent } from './state';
 
 export const sentence = z.string().trim().min(1).max(2000);
@@ -16,43 +17,57 @@ export function questionReplyOf({ mode }: Interview): z.ZodType<QuestionReply> {
   return mode === 'product' ? productQuestion : plainQuestion;
 }
 
-const NEEDS_A_PERSON = {
-  credentials: 'credentials (do not give the secret itself)',
-  payments: 'a payment',
-  destructive: 'a destructive action',
-  production: 'an action in production',
-  legal: 'legal judgement',
-  medical: 'medical judgement',
-};
-
 /** What the model that answers for `auto` returns. */
 export const standInReply = z
   .object({
-    needs_person: z.enum(Object.keys(NEEDS_A_PERSON) as (keyof typeof NEEDS_A_PERSON)[]).nullable(),
+    needs_person: z.enum(Object.keys(NEEDS_A_PERSON) as Matter[]).nullable(),
     answer: z.string().trim().max(2000),
     file: z.string().nullable(),
   })
   .refine(({ needs_person, answer }) => needs_person !== null || answer !== '', {
     error: 'give an answer',
   });
+type StandInReply = z.infer<typeof standInReply>;
 
 export function withSuggestions({ text, suggestions }: InterviewQuestion): string {
   return oneLine(`${text} (${suggestions.join(' / ')})`);
 }
 
+/** The model's word comes first, and code catches the plainest cases that it let through. */
+function whyAPerson(
+  { goal, rounds }: Interview,
+  question: InterviewQuestion,
+  reply: StandInReply,
+): string | undefined {
+  if (reply.needs_person) return `This involves ${NEEDS_A_PERSON[reply.needs_person]}`;
+  const hasSpoken = rounds.some(({ answer }) => answer?.source === 'person');
+  const suspects = {
+    'The goal': hasSpoken ? '' : goal,
+    "The model's answer": reply.answer,
+    'The question': saysNo(reply.answer) ? '' : question.text,
+  };
+  for (const [subject, text] of Object.entries(suspects)) {
+    const found = matterIn(text);
+    if (found) return `${subject} involves ${NEEDS_A_PERSON[found.matter]} ("${found.words}")`;
+  }
+  return undefined;
+}
+
 /** An answer is the repository's only when it names a file that the model was shown. */
 export function standInEvent(
-  { survey }: Interview,
+  interview: Interview,
   question: InterviewQuestion,
-  { needs_person, answer: text, file }: z.infer<typeof standInReply>,
+  reply: StandInReply,
 ): InterviewEvent {
   const { round } = question;
-  if (needs_person) {
-    const reason = `This involves ${NEEDS_A_PERSON[needs_person]}, so a person must answer: ${withSuggestions(question)}`;
+  const why = whyAPerson(interview, question, reply);
+  if (why) {
+    const reason = `${why}, so a person must answer: ${withSuggestions(question)}`;
     return { type: 'blocked', round, reason };
   }
+  const { answer: text, file } = reply;
   const answer =
-    file !== null && survey.files.some(({ path }) => path === file)
+    file !== null && interview.survey.files.some(({ path }) => path === file)
       ? { text, source: 'repository' as const, file }
       : { text, source: 'default' as const };
   return { type: 'answered', round, answer };
