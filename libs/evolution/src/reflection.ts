@@ -22,6 +22,7 @@ export type Reflection = z.infer<typeof reflection>;
 function problemsOf(seed: PublicSeed, hasQuestions: boolean, answer: Reflection): string[] {
   const ids = seed.criteria.map(({ id }) => id);
   const kept = ids.filter((id) => !answer.removed_criteria.includes(id));
+  const fields = answer.ontology_mutations.map(({ name }) => name);
   const mentioned = [
     ...answer.revised_criteria.map(({ id }) => id),
     ...answer.added_criteria.flatMap(({ depends_on }) => depends_on),
@@ -37,6 +38,7 @@ function problemsOf(seed: PublicSeed, hasQuestions: boolean, answer: Reflection)
       .filter((text) => !seed.constraints.includes(text))
       .map((text) => `no constraint reads "${text}"`),
     ...answer.ontology_mutations.flatMap((each) => mutationProblem(ontologyOf(seed), each) ?? []),
+    ...(unique(fields).length < fields.length ? ['a field takes one mutation at most'] : []),
     ...(kept.length + answer.added_criteria.length === 0 ? ['a Seed needs a criterion'] : []),
     ...(hasQuestions && answer.ontology_mutations.length === 0
       ? ['open questions need at least one ontology mutation']
@@ -61,20 +63,29 @@ export interface Proposal {
   reworded: string[];
 }
 
-function squeezed(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+/** Spacing and a closing full stop change nothing. */
+function wording(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/[.。]$/, '');
 }
 
-/** Only the old words, whole and first, are sure not to have been softened by the rewording itself. */
+/**
+ * Only whole sentences after the old ones leave those as they were. Going on within the sentence
+ * turns 10 into 100, or hangs an "unless" on it.
+ */
 function extendsText(before: string, after: string): boolean {
-  return squeezed(after).startsWith(squeezed(before).replace(/[.。]$/, ''));
+  const [old, now] = [wording(before), wording(after)];
+  const joint = /[!?]$/.test(old) ? /^ / : /^(?:\. |。)/;
+  return now.startsWith(old) && joint.test(now.slice(old.length));
 }
 
 export function proposalOf(seed: PublicSeed, answer: Reflection, generation: number): Proposal {
   const before = new Map(seed.criteria.map(({ id, description }) => [id, description]));
   const was = (id: string): string => before.get(id) ?? '';
   const revised = answer.revised_criteria.filter(
-    ({ id, description }) => squeezed(description) !== squeezed(was(id)),
+    ({ id, description }) => wording(description) !== wording(was(id)),
   );
   const reworded = revised.filter(({ id, description }) => !extendsText(was(id), description));
   const added = answer.added_criteria.map((criterion, i) => {
@@ -84,7 +95,7 @@ export function proposalOf(seed: PublicSeed, answer: Reflection, generation: num
   });
   const removed = unique(answer.removed_criteria);
   const goal =
-    answer.goal?.trim() && squeezed(answer.goal) !== squeezed(seed.goal) ? answer.goal : undefined;
+    answer.goal?.trim() && wording(answer.goal) !== wording(seed.goal) ? answer.goal : undefined;
   const { removed_constraints: dropped, ontology_mutations: mutations } = answer;
   const gained = answer.added_constraints.filter((text) => !seed.constraints.includes(text));
   const weakenings = [
