@@ -63,7 +63,8 @@ export class PlanningService implements OnApplicationBootstrap {
       return (await this.oracle.ask(run, { role: 'planner' }, { system, prompt, schema, signal }))
         .value;
     } catch (error) {
-      if (error instanceof ModelError && !signal.aborted) return error;
+      // A spent quota is waited out, and is no reason to do without.
+      if (error instanceof ModelError && error.kind !== 'quota' && !signal.aborted) return error;
       throw error;
     }
   }
