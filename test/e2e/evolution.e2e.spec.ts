@@ -123,7 +123,7 @@ it.concurrent(
         '--generations',
         '2',
       );
-      await stack.cli('approve', waiting.lineage.id);
+      await stack.cli('approve', waiting.run_id);
       return (await json('wait', waiting.lineage.id)).outcome;
     });
     expect(await Promise.all(outcomes)).toEqual(['verified', 'rejected']);
@@ -143,7 +143,7 @@ it.concurrent('keeps a written check when words are added to its criterion', asy
     }),
     reflect: () =>
       reflection({
-        revised_criteria: [{ id: 'hard', description: 'It is right, or else it is wrong' }],
+        revised_criteria: [{ id: 'hard', description: 'It is right. Or else it is wrong' }],
       }),
   });
   const seed = {
@@ -165,7 +165,9 @@ it.concurrent(
       review: (request) =>
         assessment(request, request.text.includes('roughly') ? {} : { score: 0.2 }),
       reflect: () =>
-        reflection({ revised_criteria: [{ id: 'ac-1', description: 'It reads well, roughly' }] }),
+        reflection({
+          revised_criteria: [{ id: 'ac-1', description: 'It reads well. Or roughly' }],
+        }),
     });
     const seed = { goal: `Write ${mark}`, acceptance_criteria: ['It reads well'] };
     const { json: report } = await run(

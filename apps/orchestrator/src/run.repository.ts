@@ -17,7 +17,7 @@ export interface StoredRun {
 }
 
 /** Raise it when RunState changes shape: older snapshots are then ignored, and events replayed. */
-const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 2;
 const SNAPSHOT_EVERY = 200;
 const SUMMARY_EVENTS: RunEvent['type'][] = ['run-started', 'seed-settled', 'run-resumed'];
 const RUNS_IN_MEMORY = 256;

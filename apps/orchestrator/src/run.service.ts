@@ -16,6 +16,8 @@ import { Decisions } from './decisions';
 import { type RunKey, RunRepository } from './run.repository';
 
 const EVENTS_PER_PAGE = 200;
+/** Passed on to a later generation, a repeated approval would accept a change that nobody has seen. */
+const FOR_THE_NAMED_RUN: RunCommand['action'][] = ['approve', 'evolve', 'rewind'];
 
 @Injectable()
 export class RunService {
@@ -47,7 +49,7 @@ export class RunService {
   async command(key: RunKey, command: RunCommand): Promise<RunReport> {
     const { action } = command;
     if (action === 'rewind') await this.discardAfter(key);
-    const target = action === 'evolve' || action === 'rewind' ? key : await this.latest(key);
+    const target = FOR_THE_NAMED_RUN.includes(action) ? key : await this.latest(key);
     await this.decisions.tell(target, { type: 'command', command });
     const latest = await this.latest(target);
     // Another generation may have begun just as this one was being cancelled.

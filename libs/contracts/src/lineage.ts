@@ -65,6 +65,8 @@ export type PersonsNote = z.infer<typeof personsNote>;
 /** What a generation is handed by the one before. */
 export const ancestry = z.object({
   parent_run: runId,
+  /** The run that holds the written checks, when the parent stopped before it took them over. */
+  checks_run: runId.optional(),
   first_seed_id: seedId,
   /** Every commit of a lineage bears this time, so that each generation's branch extends the last. */
   began_at: z.iso.datetime(),
@@ -108,7 +110,17 @@ export const lineageReport = z.object({
   score: z.number().optional(),
   approach: approach.optional(),
   questions: z.array(z.string()),
-  change: specChange.extend({ adopted: z.boolean() }).optional(),
+  change: specChange
+    .extend({
+      adopted: z.boolean(),
+      /** For a person's approval. */
+      waiting: z.boolean(),
+      /** The revised Seed, once drift and consensus have let it through. */
+      seed_id: seedId.optional(),
+    })
+    .optional(),
+  /** Every place where this generation put the branch. A checkout may stand at any of them. */
+  delivered: z.array(delivery.pick({ branch: true, commit: true })),
   /** Why no generation follows. */
   stopped: z.string().optional(),
 });

@@ -86,7 +86,7 @@ export const runCommand = z.discriminatedUnion('action', [
 ]);
 export type RunCommand = z.infer<typeof runCommand>;
 
-/** `evolve` and `rewind` act on the run that is named, and the rest on its lineage's latest. */
+/** `approve`, `evolve` and `rewind` act on the run that is named, and the rest on its lineage's latest. */
 export const CommandRun = question(
   'orchestrator.command',
   oneRun.extend({ command: runCommand }),

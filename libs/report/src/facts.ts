@@ -1,5 +1,12 @@
 import { plural } from '#common';
-import type { Ballot, CheckEvidence, CriterionReport, Observation, RunReport } from '#contracts';
+import type {
+  Ballot,
+  CheckEvidence,
+  CriterionReport,
+  LineageReport,
+  Observation,
+  RunReport,
+} from '#contracts';
 
 // The sentences of a report, as plain text. Each form of the report lays out and escapes these.
 
@@ -95,12 +102,14 @@ function testLines({ audit }: RunReport): string[] {
   ];
 }
 
+function fateOf({ adopted, waiting, refusal }: NonNullable<LineageReport['change']>): string {
+  if (adopted) return 'was adopted:';
+  return waiting ? 'waits for a person:' : `was not adopted${refusal ? `: ${refusal}` : ':'}`;
+}
+
 export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[] {
   const { generation, parent_run, next_run, approach, questions, change, stopped, discarded } =
     lineage;
-  const fate = change?.adopted
-    ? 'adopted'
-    : `not adopted${change?.refusal ? `: ${change.refusal}` : ''}`;
   const stable = change?.ontology_stable ? ' (stable, which is not success)' : '';
   return [
     ...(parent_run ? [`Generation ${generation}, after ${parent_run}.`] : []),
@@ -108,7 +117,7 @@ export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[
     ...questions.map((question) => `Wonder asked: ${question}`),
     ...(change
       ? [
-          `A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fate}`,
+          `A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fateOf(change)}`,
         ]
       : []),
     ...(change?.summary ?? []),
@@ -129,12 +138,15 @@ function spendLines({ spend }: RunReport): string[] {
   return [`${plural(calls, 'call')}, ${input_tokens} tokens in, ${output_tokens} out, ${cost}`];
 }
 
-function needLines({ needs, run_id, seed_id }: RunReport): string[] {
+function needLines({ needs, run_id, seed_id, lineage }: RunReport): string[] {
+  const proposed = lineage.change?.seed_id;
   const advice = {
     approval: [
+      proposed
+        ? `proofloop seed diff ${seed_id ?? ''} ${proposed}`
+        : `proofloop seed show ${seed_id ?? ''}`,
       `proofloop approve ${run_id}`,
       `proofloop refuse ${run_id}`,
-      `proofloop seed show ${seed_id ?? ''}`,
     ],
     answer: [`proofloop answer ${run_id} "your answer"`],
     resume: [`proofloop resume ${run_id}, with --budget-usd, --budget-tokens or --deadline`],

@@ -15,13 +15,27 @@ function cancelled(reason: string): Fact {
   return { type: 'run-ended', data: { outcome: 'cancelled', reason } };
 }
 
+/** No other generation can have one after it. */
+function fellShort({ end }: RunState): boolean {
+  return end?.outcome === 'rejected' || end?.outcome === 'unverified';
+}
+
+/** Whether an agent may yet work for it: now, once it goes on, or in its next generation. */
+function mayGoOn(state: RunState): boolean {
+  const { end, spec } = state;
+  if (fellShort(state)) return spec.mode === 'run' && spec.policy.review;
+  return !end || end.outcome === 'blocked' || end.outcome === 'error';
+}
+
 /** A blocked run is not over, so it can be cancelled too. */
 export function cancel({ end }: RunState): Fact[] {
   return !end || end.outcome === 'blocked' ? [cancelled('It was cancelled.')] : [];
 }
 
 function rule(state: RunState, approved: boolean, reason?: string): Fact[] {
-  const { awaited, end, fault, reflection } = state;
+  const { awaited, end, fault, reflection, successor } = state;
+  if (successor)
+    refuse(state, `${successor} follows it, and an approval must name the run that waits`);
   if (end?.outcome !== 'blocked' || fault || !awaited || awaited.for === 'answer')
     refuse(state, 'nothing waits for approval');
   const ruling: Fact = approved
@@ -81,10 +95,12 @@ function resume(state: RunState, at: string, deadline?: string): Fact[] {
 }
 
 function evolveFurther(state: RunState, at: string, more: number): Fact[] {
-  const { end, spec, successor } = state;
+  const { spec, successor } = state;
   if (spec.mode !== 'run') refuse(state, 'it did no work to build on');
-  if (end?.outcome !== 'rejected' && end?.outcome !== 'unverified')
-    refuse(state, 'only a rejected or unverified run can evolve');
+  const wayBack = spec.ancestry
+    ? `. To try this generation again, rewind to ${spec.ancestry.parent_run} first`
+    : '';
+  if (!fellShort(state)) refuse(state, `only a rejected or unverified run can evolve${wayBack}`);
   if (successor)
     refuse(
       state,
@@ -108,14 +124,15 @@ export function obey(state: RunState, command: RunCommand, at: string): Fact[] {
     case 'answer':
       return answer(state, command.text, command.criterion);
     case 'note':
-      if (state.end && state.end.outcome !== 'blocked') refuse(state, 'no agent will read a note');
+      if (!mayGoOn(state)) refuse(state, 'no agent will read a note');
       return [note(state, command.text, command.criterion)];
     case 'resume':
       return resume(state, at, command.deadline);
     case 'evolve':
       return evolveFurther(state, at, command.generations);
     case 'rewind':
-      if (!state.end) refuse(state, 'only a generation that has ended can be rewound to');
+      if (!fellShort(state))
+        refuse(state, 'only a rejected or unverified generation can be rewound to');
       return state.successor ? [{ type: 'successor-dropped', data: {} }] : [];
   }
 }

@@ -22,6 +22,7 @@ function initialState(spec: RunSpec, at: string): RunState {
     landings: ancestry?.landings ?? [],
     mergeQueue: [],
     delivery: ancestry?.delivery,
+    delivered: [],
     workerVendors: ancestry?.worker_vendors ?? [],
     discarded: false,
   };
@@ -114,7 +115,8 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
       return { delivering: data };
     case 'branch-delivered': {
       const branch = typeof state.delivering === 'object' ? state.delivering.branch : '';
-      return { delivering: undefined, delivery: { ...data, branch, tree: state.head } };
+      const delivered = [...state.delivered, { branch, commit: data.commit }];
+      return { delivering: undefined, delivery: { ...data, branch, tree: state.head }, delivered };
     }
     case 'delivery-lost':
       return { delivering: 'lost' };

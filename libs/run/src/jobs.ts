@@ -1,5 +1,6 @@
 import type { Job, RunContext } from '#contracts';
 import type { RunEvent } from './events';
+import { checksRunOf } from './lineage';
 import {
   adoptedRevision,
   hasRetryLeft,
@@ -42,7 +43,7 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
       const criteria = spec.criteria.map(({ id }) => id).filter((id) => !stale.includes(id));
       return {
         kind: 'prepare',
-        input: { run, inherit: ancestry && { run_id: ancestry.parent_run, criteria } },
+        input: { run, inherit: ancestry && { run_id: checksRunOf(ancestry), criteria } },
       };
     }
     case 'order-requested':

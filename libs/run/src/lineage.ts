@@ -1,5 +1,11 @@
 import { createHash } from 'node:crypto';
-import type { GenerationRecord, InheritedVerdict, LineageReport, RunSpec } from '#contracts';
+import type {
+  Ancestry,
+  GenerationRecord,
+  InheritedVerdict,
+  LineageReport,
+  RunSpec,
+} from '#contracts';
 import { nextMove } from '#evolution';
 import type { Fact } from './events';
 import { conclusionOf, repeatsRefusedWork } from './outcome';
@@ -16,8 +22,15 @@ export function generationOf({ spec }: RunState): number {
   return (spec.ancestry?.history.length ?? 0) + 1;
 }
 
-function recordOf(state: RunState): GenerationRecord {
-  const { spec, review, final, reflection } = state;
+export function checksRunOf({ checks_run, parent_run }: Ancestry): string {
+  return checks_run ?? parent_run;
+}
+
+function standingOf(state: RunState): Pick<GenerationRecord, 'score' | 'result'> {
+  const { spec, review, final, settled } = state;
+  const before = spec.ancestry?.history.at(-1);
+  // Nothing new was judged. Scored afresh, refused work would rise to 1 for want of a review.
+  if (before && (!settled || repeatsRefusedWork(state))) return before;
   const verdicts = [...verdictsOf(state)];
   const short = verdicts.filter(
     ([, { task, status }]) => task.phase !== 'landed' || status === 'fail',
@@ -34,12 +47,13 @@ function recordOf(state: RunState): GenerationRecord {
     final?.audit.mechanical.map(({ result: outcome, detail }) => [outcome, detail]),
     review && [review.decision, review.score],
   ];
-  return {
-    score: Math.round(score * 10_000) / 10_000,
-    result: digest(result),
-    questions: reflection?.questions ?? [],
-    approach: spec.ancestry?.approach?.name,
-  };
+  return { score: Math.round(score * 10_000) / 10_000, result: digest(result) };
+}
+
+function recordOf(state: RunState): GenerationRecord {
+  const { score, result } = standingOf(state);
+  const questions = state.reflection?.questions ?? [];
+  return { score, result, questions, approach: state.spec.ancestry?.approach?.name };
 }
 
 function historyOf(state: RunState): GenerationRecord[] {
@@ -122,6 +136,7 @@ export function successorSpec(
     ancestry: {
       ...{ approach, reason, landings, delivery, assumptions },
       parent_run: spec.run_id,
+      checks_run: state.prepared ? undefined : spec.ancestry && checksRunOf(spec.ancestry),
       first_seed_id: spec.ancestry?.first_seed_id ?? spec.seed_id ?? '',
       began_at: spec.ancestry?.began_at ?? state.startedAt,
       history: historyOf(state),
@@ -148,7 +163,10 @@ export function lineageOf(state: RunState): LineageReport {
     change: reflection?.change && {
       ...reflection.change,
       adopted: adoptedRevision(state) !== undefined,
+      waiting: end?.outcome === 'blocked' && state.awaited?.for === 'change',
+      seed_id: reflection.revision?.plan.seed_id,
     },
+    delivered: state.delivered,
     stopped: state.evolutionStopped,
   };
 }

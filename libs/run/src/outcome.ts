@@ -32,7 +32,10 @@ export function objections(state: RunState): string[] {
       .filter((step) => step.result === 'regressed')
       .map((step) => `The project's ${step.name} regressed: ${step.detail}`),
     ...guards,
-    ...(repeatsRefusedWork(state) ? ['The work has not changed since review refused it.'] : []),
+    // An agent that stopped to ask has not had its chance to change the work.
+    ...(repeatsRefusedWork(state) && state.tasks.every(({ phase }) => phase !== 'blocked')
+      ? ['The work has not changed since review refused it.']
+      : []),
     ...(state.review && state.review.decision !== 'approved' ? [state.review.reason] : []),
   ];
 }

@@ -74,6 +74,8 @@ export interface RunState {
   /** Apart from `pending`, since a run that has faulted still delivers what had landed. */
   delivering?: { branch: string } | 'lost';
   delivery?: Delivery;
+  /** This generation's own, oldest first. */
+  delivered: Pick<Delivery, 'branch' | 'commit'>[];
   workerVendors: string[];
   pausedUntil?: string;
   fault?: Fault;

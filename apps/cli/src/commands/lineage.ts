@@ -1,14 +1,13 @@
 import { oneLine, Refusal } from '#common';
-import type { Generation } from '#contracts';
+import type { Generation, RunReport } from '#contracts';
 import { evolutionLines, wrapped } from '#report';
 import { command, generationsOf, withApi } from '../api';
 import { type JsonOption, print, printJson } from '../output';
-import { fetchBranch } from '../runs/conclude';
+import { discardedDeliveries, fetchBranch } from '../runs/conclude';
 import { destinationFor } from '../runs/destination';
 import { type LaunchFlags, refuseBadLaunch, seeThrough } from '../runs/launch';
 
-function linesOf(generation: Generation): string[] {
-  const { run_id, outcome, reason, seed_id, commit, lineage } = generation;
+function headingOf({ run_id, outcome, seed_id, commit, lineage }: Generation): string {
   const facts = [
     run_id,
     outcome ?? 'running',
@@ -16,9 +15,14 @@ function linesOf(generation: Generation): string[] {
     seed_id,
     commit?.slice(0, 12),
   ];
+  return `Generation ${lineage.generation}  ${facts.filter(Boolean).join('  ')}`;
+}
+
+function linesOf(generation: Generation): string[] {
+  const { reason, lineage } = generation;
   const story = evolutionLines({ lineage: { ...lineage, parent_run: null, next_run: null } });
   return [
-    `Generation ${lineage.generation}  ${facts.filter(Boolean).join('  ')}`,
+    headingOf(generation),
     ...[reason, ...story].filter(Boolean).map((line) => `  ${oneLine(line)}`),
   ];
 }
@@ -50,6 +54,19 @@ export async function evolve(
   });
 }
 
+function rewoundText(report: RunReport, before: Generation[], hasCheckout: boolean): string {
+  const { run_id, branch, commit, lineage } = report;
+  const dropped = before.filter(
+    (each) => !each.lineage.discarded && each.lineage.generation > lineage.generation,
+  );
+  const code = branch && commit ? `${branch} is at ${commit.slice(0, 12)}.` : 'It landed no code.';
+  return [
+    ...dropped.map((each) => `Discarded: ${headingOf(each)}`),
+    `Back at generation ${lineage.generation}, with its Seed. ${hasCheckout ? code : 'No branch was moved: run this again with --repo DIR.'}`,
+    `Go on with: proofloop evolve ${run_id}`,
+  ].join('\n');
+}
+
 export async function rewind(
   run: string,
   options: JsonOption & { repo?: string; to?: number },
@@ -67,16 +84,13 @@ export async function rewind(
       );
     const report = await command(api, target.run_id, 'rewind', {});
     const checkout = destination(report.repository);
-    const commits = generations.flatMap(({ commit }) => commit ?? []);
-    const branch = generations.find((each) => each.branch)?.branch;
-    // A generation that landed nothing left the code as the base has it.
+    const discarded = discardedDeliveries(await generationsOf(api, run));
+    const replaces = discarded.map(({ commit }) => commit);
     if (report.commit) await fetchBranch(api, report, checkout);
-    else if (branch) await checkout?.point(branch, report.base.commit, commits);
+    // A generation that landed nothing left the code as the base has it.
+    else if (discarded[0]) await checkout?.point(discarded[0].branch, report.base.commit, replaces);
     if (options.json) printJson(report);
-    else
-      print(
-        `Back at generation ${report.lineage.generation}, with its Seed and its code. Go on with: proofloop evolve ${report.run_id}`,
-      );
+    else print(rewoundText(report, generations, checkout !== undefined));
     return 0;
   });
 }

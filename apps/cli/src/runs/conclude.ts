@@ -1,7 +1,7 @@
 import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf, Refusal } from '#common';
-import type { RunReport } from '#contracts';
+import type { Generation, LineageReport, RunReport } from '#contracts';
 import type { Checkout } from '#git';
 import { exitStatusOf, reportJunit, reportMarkdown, reportText, wrapped } from '#report';
 import { type Api, generationsOf } from '../api';
@@ -26,6 +26,11 @@ export async function checkWritable(...paths: (string | undefined)[]): Promise<v
   }
 }
 
+/** A lineage has one branch, which may still stand at a generation that a rewind discarded. */
+export function discardedDeliveries(generations: Generation[]): LineageReport['delivered'] {
+  return generations.flatMap(({ lineage }) => (lineage.discarded ? lineage.delivered : []));
+}
+
 export async function fetchBranch(
   api: Api,
   report: RunReport,
@@ -38,9 +43,7 @@ export async function fetchBranch(
     return;
   }
   try {
-    // A lineage has one branch, which may still stand at a generation that a rewind discarded.
-    const discarded = (await generationsOf(api, run_id)).filter(({ lineage }) => lineage.discarded);
-    const replaces = discarded.flatMap((generation) => generation.commit ?? []);
+    const replaces = discardedDeliveries(await generationsOf(api, run_id)).map((old) => old.commit);
     await checkout.receive(await api.http.stream(`/artifacts/${pack}`), branch, commit, replaces);
   } catch (error) {
     const advice = `The run is ${report.outcome ?? 'over'} and its result is kept: proofloop wait ${run_id} --repo DIR`;
