@@ -1,4 +1,12 @@
-import { accessSync, constants, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { unique } from '#common';
 import type { Env } from './sandbox';
@@ -30,11 +38,11 @@ export function isFolder(path: string): boolean {
 }
 
 export function namesIn(folder: string): string[] {
-  return unlessUnreadable(() => readdirSync(folder)) ?? [];
+  return (existsSync(folder) && unlessUnreadable(() => readdirSync(folder))) || [];
 }
 
 export function textOf(file: string): string {
-  return unlessUnreadable(() => readFileSync(file, 'utf8')) ?? '';
+  return (existsSync(file) && unlessUnreadable(() => readFileSync(file, 'utf8'))) || '';
 }
 
 /** The absolute entries of PATH. Relative ones would lead into whatever folder is current. */
@@ -45,10 +53,13 @@ export function pathEntries(env: Env): string[] {
 
 export function findProgram(name: string, folders: string[]): string | undefined {
   const candidates = name.includes('/') ? [resolve(name)] : folders.map((dir) => join(dir, name));
-  return candidates.find((path) =>
-    unlessUnreadable(() => {
-      accessSync(path, constants.X_OK);
-      return !isFolder(path);
-    }),
+  // This runs before every check, and most candidates are missing: an exception for each is slow.
+  return candidates.find(
+    (path) =>
+      existsSync(path) &&
+      unlessUnreadable(() => {
+        accessSync(path, constants.X_OK);
+        return !isFolder(path);
+      }),
   );
 }

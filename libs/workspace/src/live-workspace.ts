@@ -27,7 +27,7 @@ export interface Parts {
   /** The tree with its hidden paths. */
   wholeTree: TreeId;
   skipped: ReadonlySet<string>;
-  environmentId: string;
+  dependenciesId?: string;
   tools?: Tools;
   signal: AbortSignal;
   remove: () => Promise<void>;
@@ -38,7 +38,7 @@ const PROBE = `while IFS= read -r -d '' path; do
 done`;
 
 export class LiveWorkspace implements Workspace {
-  readonly environmentId: string;
+  readonly dependenciesId?: string;
   /** Files are read only between commands, when no link can be swapped under the reader. */
   private readonly inTurn = pLimit(1);
   private readonly ended = new AbortController();
@@ -46,7 +46,7 @@ export class LiveWorkspace implements Workspace {
   private disposal?: Promise<void>;
 
   constructor(private readonly parts: Parts) {
-    this.environmentId = parts.environmentId;
+    this.dependenciesId = parts.dependenciesId;
   }
 
   places(network?: NetworkAccess): Places {

@@ -13,7 +13,7 @@ import { removeFolder, type Sandbox } from '#sandbox';
 import type { SandboxSettings } from '#settings';
 import { writableOf } from './area';
 import { Checkouts, type Source } from './checkouts';
-import { digest, layFile } from './files';
+import { layFile } from './files';
 import { LiveWorkspace } from './live-workspace';
 import { Installer } from './setup/installer';
 import { Site } from './site';
@@ -114,7 +114,7 @@ export class Workbench {
         source,
         wholeTree: spec.tree,
         skipped: new Set([...hidden, ...(dependencies?.produced ?? [])]),
-        environmentId: digest(sandbox.toolchainId, dependencies?.id),
+        dependenciesId: dependencies?.id,
         tools: dependencies?.tools,
         signal,
         remove: () => site.remove().finally(forget),

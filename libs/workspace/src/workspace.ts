@@ -35,8 +35,8 @@ export interface WorkspaceSpec {
 
 /** A throwaway copy of a tree with its dependencies. Commands run in it one after another. */
 export interface Workspace {
-  /** Changes with the toolchains and the installed dependencies, to key results by. */
-  readonly environmentId: string;
+  /** Equal for workspaces that share one run of `setup`. */
+  readonly dependenciesId?: string;
   places(network?: NetworkAccess): Places;
   start(command: Command): Promise<SandboxProcess>;
   run(command: Command, options?: RunOptions): Promise<CommandResult>;

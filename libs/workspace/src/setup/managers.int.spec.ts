@@ -11,7 +11,7 @@ it('installs a first manifest, and a dependency that the lock file lacks, with n
   const workspace = await bench.open(base, { tree: first });
   expect(await sh(workspace, `git status -s; node -p "require('is-number')(1)"`)).toBe('true');
   expect(await workspace.snapshot()).toBe(first);
-  expect(workspace.environmentId).not.toBe((await bench.open(base)).environmentId);
+  expect(workspace.dependenciesId).not.toBe((await bench.open(base)).dependenciesId);
 
   const lock = await sh(workspace, 'npm install --offline --silent; cat package-lock.json');
   const tree = await bench.tree({
@@ -36,7 +36,7 @@ it("imports the changed tree's Python package, whether it is installed editable 
     const before = await bench.open(base, { setup });
     const after = await bench.open(base, { tree, setup });
     expect([await sh(before, price), await sh(after, price)]).toEqual(['1', '2']);
-    return { after, shared: before.environmentId === after.environmentId };
+    return { after, shared: before.dependenciesId === after.dependenciesId };
   };
   const [detected, copied] = await Promise.all([openBoth(), openBoth('pip install .')]);
   expect([detected.shared, copied.shared]).toEqual([true, false]);
