@@ -5,7 +5,7 @@ import type { Fact, RunEvent } from './events';
 import { evolve } from './evolve';
 import { autoEvolve } from './lineage';
 import { conclusionOf, objections } from './outcome';
-import { lastChances } from './reopen';
+import { afterReview, lastChances } from './reopen';
 import { factsOf } from './results';
 import { isActive, startableTasks } from './schedule';
 import { type RunState, taskOf } from './state';
@@ -110,16 +110,18 @@ function work(state: RunState): Fact[] | undefined {
 
 /** Cheapest first, and a stage that fails ends the evaluation. */
 function evaluate(state: RunState): Fact[] | undefined {
-  const { spec, head } = state;
+  const { spec, head, refusal } = state;
   if (spec.mode === 'dry-run' || spec.mode === 'prove') return undefined;
   if (!state.final) return [{ type: 'final-started', data: { tree: head } }];
   const isReviewable =
     head !== spec.base.tree &&
     state.tasks.every((task) => task.phase === 'landed') &&
     objections(state).length === 0;
-  return spec.policy.review && isReviewable && !state.review
-    ? [{ type: 'review-started', data: {} }]
-    : undefined;
+  if (!spec.policy.review || !isReviewable || state.review) return undefined;
+  // Asking again about the same tree would let work pass by the luck of a second answer.
+  return refusal?.tree === head
+    ? [{ type: 'review-finished', data: refusal.review }, ...afterReview(state, refusal.review)]
+    : [{ type: 'review-started', data: {} }];
 }
 
 function finish(state: RunState, at: string): Fact[] {

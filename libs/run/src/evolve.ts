@@ -110,7 +110,11 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     case 'review-started':
       return { pending: 'review' };
     case 'review-finished':
-      return { pending: undefined, review: data };
+      return {
+        pending: undefined,
+        review: data,
+        ...(data.decision !== 'approved' && { refusal: { tree: state.head, review: data } }),
+      };
     case 'delivery-started':
       return { delivering: data };
     case 'branch-delivered': {

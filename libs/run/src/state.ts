@@ -71,6 +71,8 @@ export interface RunState {
   /** Both are forgotten when another attempt starts. */
   final?: JobOutput<'final'>;
   review?: JobOutput<'review'>;
+  /** The last review that did not approve, and the tree that it was about. */
+  refusal?: { tree: string; review: JobOutput<'review'> };
   /** Apart from `pending`, since a run that has faulted still delivers what had landed. */
   delivering?: { branch: string } | 'lost';
   delivery?: Delivery;

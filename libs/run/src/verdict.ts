@@ -49,7 +49,9 @@ function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): 
   }
   const unmet = task.phase === 'waiting' ? unmetNeeds(state, task).map((need) => need.id) : [];
   if (unmet.length > 0) {
-    return `${state.end ? 'Not started: it' : 'It'} needs ${unmet.join(', ')} to land first.`;
+    const waits = `needs ${unmet.join(', ')} to land first.`;
+    if (task.setback) return `${task.setback.reason} Another attempt ${waits}`;
+    return `${state.end ? 'Not started: it' : 'It'} ${waits}`;
   }
   if (!state.end) return task.setback?.reason ?? 'It has not been judged on the final tree yet.';
   return task.history.length === 0
@@ -71,12 +73,7 @@ function verdictOf(state: RunState, task: Task, criterion: string, finding?: Fin
     const tries = task.history.length;
     return failed(tries > 0 ? `After ${plural(tries, 'attempt')}: ${setback}` : setback);
   }
-  if (
-    finding &&
-    (task.phase === 'landed' || (task.setback && finding.grade === 'failed' && state.end))
-  ) {
-    return verdictOnEvidence(state, finding);
-  }
+  if (finding && task.phase === 'landed') return verdictOnEvidence(state, finding);
   return unverified(reasonWithoutEvidence(state, task, criterion));
 }
 
