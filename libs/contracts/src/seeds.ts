@@ -20,6 +20,8 @@ export const sealedFile = z.strictObject({
   path: relativePath,
   content_base64: z.base64(),
   executable: z.boolean().default(false),
+  /** Where the repository keeps it. No agent sees that path, whichever version the base has there. */
+  origin: relativePath.optional(),
 });
 export type SealedFile = z.infer<typeof sealedFile>;
 

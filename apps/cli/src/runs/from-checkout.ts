@@ -4,7 +4,7 @@ import type { RunMode } from '#contracts';
 import { Checkout } from '#git';
 import { note } from '../output';
 import { chooseAgent } from './choose-agent';
-import { readSealedFolder } from './sealed-folder';
+import { readSealedFolder, withOrigins } from './sealed-folder';
 import type { RunFlags, SeedSource, Submission } from './submit';
 
 const MOST_NAMED = 3;
@@ -13,7 +13,7 @@ async function uncommittedWarnings(checkout: Checkout, inputs: string[]): Promis
   // The Seed and the sealed folder are read from disk, so they are not missed.
   const read = inputs.map((path) => resolve(path));
   const paths = (await checkout.uncommitted()).filter(
-    (path) => !read.includes(resolve(checkout.root, path)),
+    (path) => !read.some((input) => `${resolve(checkout.root, path)}/`.startsWith(`${input}/`)),
   );
   if (paths.length === 0) return [];
   const named = paths.slice(0, MOST_NAMED).map((path) => clip(oneLine(path), 100));
@@ -30,8 +30,11 @@ export async function fromCheckout(
   flags: RunFlags & { base: string },
 ): Promise<Submission> {
   const agent = await chooseAgent(flags);
-  const sealed = flags.sealed === undefined ? [] : await readSealedFolder(flags.sealed);
   const checkout = await Checkout.open(flags.repo);
+  const sealed =
+    flags.sealed === undefined
+      ? []
+      : await withOrigins(await readSealedFolder(flags.sealed), flags.sealed, checkout.root);
   const [base, warnings] = await Promise.all([
     checkout.resolve(flags.base),
     uncommittedWarnings(checkout, ['path' in seed ? seed.path : [], flags.sealed ?? []].flat()),

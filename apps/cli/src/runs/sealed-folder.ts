@@ -1,11 +1,13 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { messageOf, Refusal } from '#common';
 
 export interface FolderFile {
   path: string;
   content: Buffer;
   executable: boolean;
+  /** Its path in the repository, if that holds the folder. */
+  origin?: string;
 }
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -35,4 +37,15 @@ export async function readSealedFolder(dir: string): Promise<FolderFile[]> {
   }
   if (files.length === 0) throw refusal('the folder holds no files');
   return files;
+}
+
+/** The base may hold an older version of a sealed file, which its content alone would not give away. */
+export async function withOrigins(
+  files: FolderFile[],
+  dir: string,
+  root: string,
+): Promise<FolderFile[]> {
+  const inside = relative(await realpath(root), await realpath(dir));
+  if (/^(\.\.(\/|$)|\.git(\/|$)|$)/.test(inside)) return files;
+  return files.map((file) => ({ ...file, origin: join(inside, file.path) }));
 }

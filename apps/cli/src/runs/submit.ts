@@ -89,9 +89,10 @@ async function storeSeed(
   const body = {
     name: basename(seed.path),
     content_base64: seed.bytes.toString('base64'),
-    sealed_files: sealed.map(({ path, content, executable }) => ({
+    sealed_files: sealed.map(({ path, content, executable, origin }) => ({
       path,
       executable,
+      origin,
       content_base64: content.toString('base64'),
     })),
   };

@@ -48,7 +48,8 @@ export class Dossiers {
     }));
     const sealed = sealedFilesOf({ seed, folder });
     const source = Buffer.from(source_base64, 'base64');
-    const paths = await hiddenPaths(repository, base.tree, { seed, source, sealed });
+    const origins = new Set(sent.flatMap(({ origin }) => origin ?? []));
+    const paths = await hiddenPaths(repository, base.tree, { seed, source, sealed, origins });
     const { secrets, shown } = await secretsOf(repository, base.tree, {
       seed,
       folder,

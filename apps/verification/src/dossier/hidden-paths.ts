@@ -29,7 +29,12 @@ function sharesChecks(content: Buffer, seed: Seed): boolean {
 export async function hiddenPaths(
   repository: Repository,
   tree: string,
-  { seed, source, sealed }: { seed: Seed; source: Buffer; sealed: LaidFile[] },
+  {
+    seed,
+    source,
+    sealed,
+    origins,
+  }: { seed: Seed; source: Buffer; sealed: LaidFile[]; origins: Set<string> },
 ): Promise<Pick<Brief, 'hidden' | 'hiddenFromChecks'>> {
   const idOf = (content: Buffer): string => objectId(formatOf(tree), 'blob', content);
   const [all, hits] = await Promise.all([
@@ -67,7 +72,9 @@ export async function hiddenPaths(
       .filter(({ path, oid }) => laid.get(path) === oid && !isTestFile(path))
       .map(({ oid }) => oid),
   );
-  const copies = entries.filter(({ oid }) => secret.has(oid) && !pinned.has(oid));
+  const copies = entries.filter(
+    ({ path, oid }) => origins.has(path) || (secret.has(oid) && !pinned.has(oid)),
+  );
   return {
     hidden: unique([
       ...own,
