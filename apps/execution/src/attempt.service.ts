@@ -22,6 +22,8 @@ type Job = JobInput<'attempt'>;
 interface Work extends TurnResult {
   tree: string;
   blocked?: string;
+  /** Why its files could not be taken. */
+  refused?: string;
 }
 
 const BLOCKED_FILE = 'blocked.txt';
@@ -138,11 +140,15 @@ export class AttemptService {
       model,
     });
     const blocked = await workspace.read('home', BLOCKED_FILE, REASON_LENGTH * 8);
-    return {
-      ...result,
-      blocked: oneLine(blocked?.toString() ?? '') || undefined,
-      tree: await workspace.snapshot(),
-    };
+    const work = { ...result, blocked: oneLine(blocked?.toString() ?? '') || undefined };
+    try {
+      return { ...work, tree: await workspace.snapshot() };
+    } catch (error) {
+      // A file that cannot be committed is the agent's to mend, and no fault of the platform's.
+      if (!(error instanceof Refusal) || !['invalid', 'too-large'].includes(error.kind))
+        throw error;
+      return { ...work, tree: job.from, refused: error.message };
+    }
   }
 
   /** The platform takes the diff. What the agent said has no part in what happens next. */
@@ -152,13 +158,13 @@ export class AttemptService {
     repository: Repository,
     login: string[],
   ): Promise<JobOutput<'attempt'>> {
-    const { tree, failure, blocked, model, vendor, usage } = work;
+    const { tree, failure, blocked, refused, model, vendor, usage } = work;
     const leaked =
       login.some((secret) => blocked?.includes(secret)) ||
       (await holdsAny(repository, from, tree, login));
     // An agent that had to be ended may well have finished its work first.
     const wasEnded = tree !== from && (failure?.kind === 'stalled' || failure?.kind === 'timeout');
-    const isCandidate = !leaked && !blocked && (!failure || wasEnded);
+    const isCandidate = !leaked && !blocked && !refused && (!failure || wasEnded);
     const keepPatch = async (): Promise<string | undefined> =>
       leaked || tree === from
         ? undefined
@@ -178,6 +184,13 @@ export class AttemptService {
       };
     }
     if (blocked) return { result: 'blocked', reason: clip(blocked, REASON_LENGTH), trace };
+    if (refused)
+      return {
+        result: 'failed',
+        class: 'files',
+        reason: clip(oneLine(refused), REASON_LENGTH),
+        trace,
+      };
     if (failure && !wasEnded) {
       return {
         result: 'failed',

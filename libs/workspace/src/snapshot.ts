@@ -151,6 +151,8 @@ class Scan {
   private load(path: string, stats: Stats): { path: string; content: Buffer; mode: string } {
     const file = at(this.root, path);
     if (stats.isSymbolicLink()) {
+      if (/(^|\/)\.gitmodules(\/|$)/i.test(path))
+        throw new Refusal('invalid', `${path} is a link, which git refuses to check out.`);
       return { path, content: readlinkSync(file, 'buffer'), mode: MODES.link };
     }
     if (stats.size > MAX_FILE_BYTES) {
