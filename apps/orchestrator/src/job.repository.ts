@@ -124,6 +124,11 @@ export class JobRepository {
     await sql.rows('UPDATE jobs SET leased_until = now() WHERE leased_until IS NOT NULL');
   }
 
+  /** After a power cut, NATS may still have its stream and not the last messages in it. */
+  async unsendAll(sql: Sql): Promise<void> {
+    await sql.rows('UPDATE jobs SET sent_to = NULL WHERE sent_to IS NOT NULL');
+  }
+
   /** Unclaimed jobs that this stream may not have: new, released, or sent to one that is lost. */
   unsent(sql: Sql, stream: string): Promise<QueuedJob[]> {
     return sql.rows(

@@ -41,6 +41,7 @@ export class JobService implements OnApplicationBootstrap {
   async onApplicationBootstrap(): Promise<void> {
     // The embedded stack's only workers died with the last process, so their leases are void.
     if (this.context.settings.embedded) await this.jobs.lapseAll(this.database);
+    await this.jobs.unsendAll(this.database);
     this.context.keep(this.sweepUntilStopped());
   }
 
