@@ -14,7 +14,7 @@ import {
   untilPhases,
   WRITES_ITS_FILE,
 } from '#test/runs';
-import { git, tempDir } from '#test/temp';
+import { git, tempDir, writeFiles } from '#test/temp';
 
 const stack = useStack();
 const ONE = seedOf(fileCriterion('a'));
@@ -197,4 +197,61 @@ test.concurrent('hostile text stays text in Markdown, JUnit and the terminal', a
   expect(tags).toBe(`testsuites testsuite testcase system${' testcase failure system'.repeat(2)}`);
   expect(junit).toContain('tests="3" failures="2"');
   expect(junit).not.toMatch(/&(?!#\d+;)|]]>/);
+});
+
+test.concurrent('files that cannot be committed cost an attempt, and not the run', async () => {
+  const agent = `${WRITES_ITS_FILE}
+    case $PROOFLOOP_ATTEMPT in 1) truncate -s 600M core;; 2) ln -s x .gitmodules;; esac`;
+  const { history } = reportOf(await stack.run(smallRepo(), ONE, agent)).criteria[0];
+  expect(history).toMatchObject([
+    { reason: expect.stringContaining('core is over 512 MiB') },
+    { reason: expect.stringContaining('.gitmodules is a link') },
+    { result: 'passed' },
+  ]);
+});
+
+test.concurrent('judge files and links neither hide a fault nor make one', async () => {
+  const repo = smallRepo({ 'tests/old.sh': 'true\n', 'hidden/check.sh': 'echo an older check\n' });
+  writeFiles(repo, { 'hidden/check.sh': 'test ! -s seen.txt -a -e seen.txt\n' });
+  // One task, since what lies between two criteria that share a check joins them.
+  const seed = seedOf(
+    { id: 'sealed', description: 'It is blind', verify_command: 'bash check.sh' },
+    {
+      id: 'new',
+      description: 'It has a test',
+      verify_command: 'bash tests/new.sh',
+      depends_on: ['sealed'],
+    },
+    {
+      id: 'kept',
+      description: 'No skips',
+      verify_command: '! grep -r skip tests',
+      invariant: true,
+      depends_on: ['new'],
+    },
+    {
+      id: 'linked',
+      description: 'It has docs',
+      verify_command: 'true',
+      expected_artifacts: ['docs/old.sh'],
+      depends_on: ['kept'],
+    },
+    {
+      id: 'again',
+      description: 'It stays blind',
+      verify_command: 'bash check.sh',
+      depends_on: ['linked'],
+    },
+  );
+  const agent = `cat hidden/* > seen.txt; echo true > tests/new.sh; echo '# skip' >> tests/old.sh
+    ln -s tests docs`;
+  const flags = ['--sealed', join(repo, 'hidden'), '--retries=0', '--repeats=1'];
+  const { criteria } = reportOf(await stack.run(repo, seed, agent, ...flags), 'unverified', 3);
+  expect(criteria).toMatchObject([
+    { basis: 'proven' },
+    { status: 'unverified', reason: expect.stringContaining('the work wrote: tests/new.sh.') },
+    { status: 'unverified', reason: expect.stringContaining('fails on the result as it is') },
+    { status: 'unverified', reason: expect.stringContaining('did so on the base too') },
+    { basis: 'proven' },
+  ]);
 });

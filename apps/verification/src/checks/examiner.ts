@@ -1,10 +1,12 @@
+import { posix } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { missingProgram, type TestReport } from '#judge';
 import type { Check, Dossier } from '../dossier/dossier';
-import { absentFrom } from '../dossier/tree-files';
+import { absentFrom, linksIn } from '../dossier/tree-files';
 import { Results } from '../vault/results';
 import {
   type BaseShowing,
+  fairRun,
   FLAKY,
   gradeCheck,
   type Grading,
@@ -12,7 +14,7 @@ import {
   type Showing,
 } from './grading';
 import { type Proof, proofOf } from './proof-tree';
-import { artifactProblem, commandProblem, type Trial } from './trial';
+import { artifactProblem, commandProblem, named, type Trial } from './trial';
 import { TrialRunner } from './trial-runner';
 
 export type Seen<S extends Showing = Showing> = S & { trial: Trial };
@@ -33,6 +35,17 @@ export const QUICK_MS = 10_000;
 
 function identityOf({ command, assertion, files }: Check): unknown {
   return [command, assertion, files.map(({ path, content }) => [path, content.length])];
+}
+
+/**
+ * An invariant may be about the very files that the proof run puts back. Only the exit status
+ * counts here, since a test that was rightly added changes what a suite prints.
+ */
+function invariantDoubt({ code }: Trial, { added, altered }: Proof): string | undefined {
+  const touched = [...altered, ...added];
+  return code === 0 || touched.length === 0
+    ? undefined
+    : `it fails on the result as it is, with the work's own ${named(touched)}`;
 }
 
 /** Runs one check as often, and on as many trees, as its grade needs. */
@@ -96,11 +109,22 @@ export class Examiner {
     // Tests that the work changed may have new names, so the base's report says nothing of them.
     const expected = proof.altered.length > 0 ? undefined : base.trial.report;
     const asIs = needsRunAsIs(evidence) ? await on(tree, expected) : undefined;
+    // An old test that was edited, perhaps for another criterion, need not be why it passes as it is.
+    const isOnlyAdded = proof.altered.length === proof.forbidden.length;
+    const permitted =
+      proof.permittedTree && evidence.proof.problem !== undefined
+        ? await on(proof.permittedTree, isOnlyAdded ? base.trial.report : undefined)
+        : undefined;
     const madeArtifacts = await this.madeByCommand(dossier, tree, base.trial.missing);
-    const doubt = await evidence.proof.trial.doubt(base.trial);
-    const graded = gradeCheck({ ...evidence, asIs, madeArtifacts, doubt });
+    const doubt =
+      (await evidence.proof.trial.doubt(base.trial)) ??
+      (check.invariant && !asIs && proof.tree !== tree
+        ? invariantDoubt(await this.trials.run(dossier, check, { tree, timeoutMs }), proof)
+        : undefined);
+    const graded = gradeCheck({ ...evidence, asIs, permitted, madeArtifacts, doubt });
     const isFlaky = await this.results.isFlaky(dossier.run, identityOf(check));
-    const candidate = asIs && proof.forbidden.length === 0 ? asIs : evidence.proof;
+    const fair = fairRun({ ...evidence, asIs, permitted });
+    const candidate = fair.problem === undefined && asIs?.problem !== undefined ? asIs : fair;
     return {
       ...(isFlaky && graded.grade !== 'failed' ? FLAKY : graded),
       check,
@@ -115,7 +139,12 @@ export class Examiner {
     tree: string,
     paths: string[],
   ): Promise<boolean> {
-    return paths.length > 0 && (await absentFrom(repository, tree, paths)).length > 0;
+    const absent = await absentFrom(repository, tree, paths);
+    // What lies behind a committed link was committed too, under another name.
+    const links = absent.length > 0 ? await linksIn(repository, tree) : [];
+    return absent.some(
+      (path) => !links.some((link) => posix.normalize(path).startsWith(`${link}/`)),
+    );
   }
 
   private async observe(

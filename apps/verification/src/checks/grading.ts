@@ -22,6 +22,8 @@ export interface Evidence {
   proof: Showing;
   /** On the candidate as it is, where that differs and matters. */
   asIs?: Showing;
+  /** With only the forbidden changes undone, where the proof run undid more and was red. */
+  permitted?: Showing;
   plan: Pick<ProofPlan, 'added' | 'altered' | 'forbidden'>;
   /** The command itself made the paths that the base lacked: the agent did not just commit them. */
   madeArtifacts: boolean;
@@ -52,20 +54,33 @@ export function needsRunAsIs({
   return touched && (proof.problem !== undefined || (base.commandPassed && !invariant));
 }
 
-function gradeRedProof({ base, proof, asIs, plan }: Evidence, problem: string): Grading {
+/** The run with all of the work's judge files that it was free to write, and no others. */
+export function fairRun<S extends Showing>({
+  proof,
+  asIs,
+  permitted,
+  plan,
+}: Pick<Evidence, 'plan'> & { proof: S; asIs?: S; permitted?: S }): S {
+  return (plan.forbidden.length > 0 ? permitted : asIs) ?? proof;
+}
+
+function gradeRedProof(evidence: Evidence): Grading {
+  const { base, proof, asIs, plan } = evidence;
+  const { problem } = fairRun(evidence);
   const last = asIs ?? proof;
   if (last.problem !== undefined) {
     if (base.missingProgram && last.missingProgram) {
       const reason = `Its check cannot run: ${last.missingProgram} is missing on both trees. Install it, or add it to the project's dependencies.`;
       return { grade: 'inconclusive', reason };
     }
-    return { grade: 'failed', reason: plan.forbidden.length > 0 ? problem : last.problem };
+    return { grade: 'failed', reason: problem ?? last.problem };
   }
-  if (plan.forbidden.length > 0) {
+  if (problem !== undefined) {
     const reason = `It passes only because the work changed what judges it: ${named(plan.forbidden)}. With the originals: ${problem}`;
     return { grade: 'failed', reason };
   }
-  const files = named([...plan.altered, ...plan.added]);
+  const allowed = plan.altered.filter((path) => !plan.forbidden.includes(path));
+  const files = named([...allowed, ...plan.added]);
   return {
     grade: 'weak',
     reason: `Its check passes only with judge files that the work wrote: ${files}. Sealing such a test with verify_files would prove it.`,
@@ -73,9 +88,9 @@ function gradeRedProof({ base, proof, asIs, plan }: Evidence, problem: string): 
 }
 
 export function gradeCheck(evidence: Evidence): Grading {
-  const { base, proof, asIs, invariant, madeArtifacts } = evidence;
-  if (base.flipped || proof.flipped || asIs?.flipped) return FLAKY;
-  if (proof.problem !== undefined) return gradeRedProof(evidence, proof.problem);
+  const { base, proof, asIs, permitted, invariant, madeArtifacts } = evidence;
+  if ([base, proof, asIs, permitted].some((showing) => showing?.flipped)) return FLAKY;
+  if (proof.problem !== undefined) return gradeRedProof(evidence);
   if (asIs?.problem !== undefined) return { grade: 'failed', reason: asIs.problem };
   if (evidence.doubt) {
     return { grade: 'weak', reason: `Its check passes, but that is no proof: ${evidence.doubt}.` };

@@ -6,6 +6,17 @@ import { filesOf } from '../dossier/tree-files';
 export interface Proof extends ProofPlan {
   /** The candidate's source with the base's judge files. */
   tree: string;
+  /** The candidate without its forbidden changes, where it touched other judge files as well. */
+  permittedTree?: string;
+}
+
+/** A label is a path, a part of a file as `path#part`, or a folder that ends in a slash. */
+function isNamedBy(path: string, label: string): boolean {
+  return (
+    label === path ||
+    label.startsWith(`${path}#`) ||
+    (label.endsWith('/') && path.startsWith(label))
+  );
 }
 
 export async function proofOf(
@@ -34,5 +45,11 @@ export async function proofOf(
     if ('content' in edit) return { path: edit.path, content: Buffer.from(edit.content) };
     return 'restore' in edit && original ? original : { path: edit.path, remove: true };
   });
-  return { ...plan, tree: await repository.edit(candidate, edits) };
+  const undone = edits.filter(({ path }) => plan.forbidden.some((label) => isNamedBy(path, label)));
+  const isMixed = undone.length > 0 && undone.length < edits.length;
+  return {
+    ...plan,
+    tree: await repository.edit(candidate, edits),
+    permittedTree: isMixed ? await repository.edit(candidate, undone) : undefined,
+  };
 }

@@ -15,12 +15,12 @@ import {
 } from '#judge';
 import { Context, sha256 } from '#service';
 import { counter } from '#telemetry';
-import { Bench, type Place } from '#worker';
+import { Bench, JobFailure, type Place } from '#worker';
 import { type LaidFile, SetupFailure } from '#workspace';
 import type { Dossier, Probe } from '../dossier/dossier';
 import { filesOf } from '../dossier/tree-files';
 import { Results } from '../vault/results';
-import type { Ran, Trial } from './trial';
+import { answerFrom, type Asked, type Ran, type Trial } from './trial';
 
 export interface Attempting {
   tree: string;
@@ -132,15 +132,14 @@ export class TrialRunner {
       repeat,
     ];
     return this.turns.run(sha256(JSON.stringify([run.run_id, about])), async () => {
-      const known = await this.results.get<Ran & { lookFor?: string }>(run, about);
-      // The kept output answers any assertion, unless its middle was cut out.
-      if (known && (assertion === undefined || !known.truncated || known.lookFor === assertion)) {
+      const asked = { lookFor: assertion, timeoutMs: order.timeoutMs };
+      const kept = await this.results.get<Ran & Asked>(run, about);
+      const known = kept && answerFrom(kept, asked);
+      if (known) {
         runsTotal.inc({ source: 'shared' });
-        return known.lookFor === assertion
-          ? known
-          : { ...known, found: known.output.includes(assertion ?? '') };
+        return known;
       }
-      const ran = await this.slots(() => this.execute(dossier, { ...order, lookFor: assertion }));
+      const ran = await this.slots(() => this.execute(dossier, { ...order, ...asked }));
       runsTotal.inc({ source: 'run' });
       // A failure may be bad luck, so the next run gets to look again. What a setting or an
       // install would mend is not kept for other runs on the base either.
@@ -148,7 +147,7 @@ export class TrialRunner {
         !!ran.stopped || !!ran.setupFailure || !!missingProgram(command, ran.code, ran.output);
       const isGreen = ran.code === 0 && (assertion === undefined || ran.found);
       const shared = !isMendable && (isGreen || tree === run.base.tree);
-      await this.results.put(run, about, { ...ran, lookFor: assertion }, shared);
+      await this.results.put(run, about, { ...ran, ...asked }, shared);
       return ran;
     });
   }
@@ -171,6 +170,11 @@ export class TrialRunner {
       });
     } catch (error) {
       if (!(error instanceof SetupFailure)) throw error;
+      // It worked there before the run began. Taken for red, it would excuse any regression.
+      if (order.tree === run.base.tree) {
+        const message = 'On the base, setup worked at first and fails now.';
+        throw new JobFailure({ cause: 'setup', message }, false);
+      }
       return {
         ...error.result,
         code: error.result.code || 1,

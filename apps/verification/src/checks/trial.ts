@@ -13,6 +13,22 @@ export interface Ran extends CommandResult {
   setupFailure?: string;
 }
 
+/** What a run was asked, beyond what it is filed under. */
+export interface Asked {
+  lookFor?: string;
+  timeoutMs: number;
+}
+
+/** What a kept run says to another caller. Nothing, if the command has to run again. */
+export function answerFrom(kept: Ran & Asked, { lookFor, timeoutMs }: Asked): Ran | undefined {
+  if (kept.stopped === 'timeout' && kept.timeoutMs < timeoutMs) return undefined;
+  if (kept.lookFor === lookFor) return kept;
+  // The kept output answers any assertion, unless its middle was cut out.
+  return kept.truncated && lookFor !== undefined
+    ? undefined
+    : { ...kept, found: kept.output.includes(lookFor ?? '') };
+}
+
 export interface Trial extends Ran {
   tree: string;
   report?: TestReport;

@@ -56,3 +56,8 @@ export async function absentFrom(
     return !entries.some(({ path }) => path === name || path.startsWith(`${name}/`));
   });
 }
+
+export async function linksIn(repository: Repository, tree: string): Promise<string[]> {
+  const entries = await repository.list(tree);
+  return entries.filter(({ mode }) => mode === MODES.link).map(({ path }) => path);
+}

@@ -64,7 +64,8 @@ export class ReviewService {
       reviewsTotal.inc({ decision: decided.decision });
       return { ...decided, reason: told(dossier, decided.reason, 1500) };
     } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
+      // A spent quota pauses the run, and is no failure of the reviewer's.
+      if (!(error instanceof ModelError) || error.kind === 'quota') throw error;
       const message = `The reviewer gave no usable answer: ${told(dossier, error.message)} With --no-review, the checks alone decide.`;
       throw new JobFailure({ cause: 'provider', message });
     }
