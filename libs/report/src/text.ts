@@ -48,6 +48,6 @@ export function reportText(report: RunReport, paint: Paint = (_style, text) => t
       paint(colour, printable(outcomeLine(report))),
       ...(branch && commit ? [`Branch: ${branch} (${commit.slice(0, 12)})`] : []),
     ],
-  ];
+  ].filter((lines) => lines.length > 0);
   return `${blocks.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }

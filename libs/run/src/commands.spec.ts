@@ -217,6 +217,7 @@ describe('a run from a goal', () => {
   ])('waits for its Seed, and after %s is %s', (action, outcome, tasks) => {
     const run = auto({}, { approve_seed: true });
     expect([run.report.needs, run.jobs.length]).toEqual(['approval', 1]);
+    expect(run.report.criteria[0]!.reason).toContain('waits for a person');
     expect([run.command(action).report.outcome, worked(run)]).toEqual([outcome, tasks]);
   });
 

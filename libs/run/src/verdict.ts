@@ -47,6 +47,7 @@ function reasonWithoutEvidence(state: RunState, task: Task, criterion: string): 
     const baseline = state.prepared?.baselines.find((entry) => entry.criterion === criterion);
     return baseline?.reason ?? 'Its check has not run on the base.';
   }
+  if (state.awaited) return 'Not started: the run waits for a person.';
   const unmet = task.phase === 'waiting' ? unmetNeeds(state, task).map((need) => need.id) : [];
   if (unmet.length > 0) {
     const waits = `needs ${unmet.join(', ')} to land first.`;

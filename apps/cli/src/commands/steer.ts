@@ -15,6 +15,8 @@ function steer(run: string, action: string, body: object, { json }: JsonOption):
 }
 
 function standing({ run_id, outcome }: RunReport): string {
+  if (outcome === 'rejected' || outcome === 'unverified')
+    return `${run_id} is ${outcome}. Go on with: proofloop evolve ${run_id}`;
   return outcome
     ? `${run_id} is ${outcome}.`
     : `${run_id} is running. Follow it with: proofloop wait ${run_id}`;
