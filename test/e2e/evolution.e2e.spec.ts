@@ -130,33 +130,36 @@ it.concurrent(
   },
 );
 
-it.concurrent('keeps a written check when words are added to its criterion', async () => {
-  const { mark, asked } = cast({
-    author: (request) =>
-      writesCheck(request, {
-        command: 'bash tests/hard.sh',
-        files: { 'tests/hard.sh': 'grep -qx right hard.txt' },
-        note: 'hard.txt',
+it.concurrent(
+  'keeps a written check, and judges it by its old words, when more are added',
+  async () => {
+    const { mark, asked } = cast({
+      author: (request) =>
+        writesCheck(request, {
+          command: 'bash tests/hard.sh',
+          files: { 'tests/hard.sh': 'grep -qx right hard.txt' },
+          note: 'hard.txt',
+        }),
+      voter: ({ text }) => ({
+        json: { reason: 'So be it.', approve: text.includes('Or else it is wrong') },
       }),
-    voter: ({ text }) => ({
-      json: { reason: 'So be it.', approve: !text.includes('Is the check at fault') },
-    }),
-    reflect: () =>
-      reflection({
-        revised_criteria: [{ id: 'hard', description: 'It is right. Or else it is wrong' }],
-      }),
-  });
-  const seed = {
-    goal: `Files ${mark}`,
-    acceptance_criteria: [{ id: 'hard', description: 'It is right' }],
-  };
-  const { json: report } = await run(project(), seed, agentTold('never'), '--generations', '2');
-  expect(report).toMatchObject({
-    outcome: 'rejected',
-    lineage: { generation: 2, change: { adopted: true } },
-  });
-  expect(asked('author').filter(({ toolResults }) => toolResults.length === 0)).toHaveLength(1);
-});
+      reflect: () =>
+        reflection({
+          revised_criteria: [{ id: 'hard', description: 'It is right. Or else it is wrong' }],
+        }),
+    });
+    const seed = {
+      goal: `Files ${mark}`,
+      acceptance_criteria: [{ id: 'hard', description: 'It is right' }],
+    };
+    const { json: report } = await run(project(), seed, agentTold('never'), '--generations', '2');
+    expect(report).toMatchObject({
+      outcome: 'rejected',
+      lineage: { generation: 2, change: { adopted: true } },
+    });
+    expect(asked('author').filter(({ toolResults }) => toolResults.length === 0)).toHaveLength(1);
+  },
+);
 
 it.concurrent(
   'does not ask review again about work that it refused and nobody changed',

@@ -126,7 +126,8 @@ export class EvolutionService implements OnApplicationBootstrap {
       revision: {
         plan: planOf(seed_id, revised),
         changed: proposal.changed,
-        weakened: proposal.reworded,
+        // The model does not say which of the changed criteria it found weaker.
+        weakened: compared.weakenings.length > 0 ? proposal.changed : proposal.reworded,
       },
     };
   }

@@ -74,7 +74,11 @@ export class AuthorService {
     const known = await stored();
     if (known) return known;
     const writing = await this.compose(dossier, criterion, complaint);
-    await this.vault.storeWriting(dossier.run, { ...writing, revision });
+    await this.vault.storeWriting(dossier.run, {
+      ...writing,
+      revision,
+      seed_id: dossier.run.seed_id,
+    });
     return (await stored()) ?? writing.told;
   }
 
@@ -82,7 +86,7 @@ export class AuthorService {
     dossier: Dossier,
     criterion: PublicCriterion,
     complaint?: string,
-  ): Promise<Omit<Writing, 'revision'>> {
+  ): Promise<Omit<Writing, 'revision' | 'seed_id'>> {
     const { id } = criterion;
     let [problem, feedback] = ['', complaint];
     for (let drafts = 0; drafts < DRAFTS; drafts++) {

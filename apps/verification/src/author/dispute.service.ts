@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Ballot, ExportedCheck, JobInput, JobOutput } from '#contracts';
+import { projectSeed } from '#seed';
 import { Examiner } from '../checks/examiner';
 import { type Dossier, writtenAsCheck } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
@@ -32,10 +33,10 @@ export class DisputeService {
     const dossier = await this.dossiers.open(job.run, signal, ...trees);
     const settled: JobOutput<'dispute'> = { rulings: [], rewritten: [] };
     // The first revisions, so that a repeated job puts the same motion and gets the same ballot.
-    for (const { check } of await this.vault.writings(job.run, REWRITE - 1)) {
+    for (const { check, seed_id } of await this.vault.writings(job.run, REWRITE - 1)) {
       if (!check || !job.criteria.includes(check.criterion)) continue;
       const disputed = alsoSealing(dossier, check);
-      const ballot = await this.hear(disputed, job, check);
+      const ballot = await this.hear(disputed, job, check, seed_id);
       if (!ballot) continue;
       settled.rulings.push({ criterion: check.criterion, ballot });
       if (ballot.decision !== 'approved') continue;
@@ -48,11 +49,19 @@ export class DisputeService {
     return settled;
   }
 
+  /** By words that Reflect has added since, a sound check could be found too strict. */
+  private async under(dossier: Dossier, seed_id: string): Promise<Dossier> {
+    if (seed_id === dossier.run.seed_id) return dossier;
+    const { seed } = await this.vault.seed(dossier.run.tenant, seed_id);
+    return { ...dossier, publicSeed: projectSeed(seed) };
+  }
+
   /** There is nothing to decide where this check is not what stopped the worker. */
   private async hear(
     dossier: Dossier,
     { candidate, blocked, complaint, worker_vendors }: Job,
     check: ExportedCheck,
+    writtenFor: string,
   ): Promise<Ballot | undefined> {
     const examined =
       candidate &&
@@ -61,7 +70,7 @@ export class DisputeService {
     const [first, ...rest] = candidate
       ? (await changeOf(dossier, candidate.from, candidate.tree)).parts
       : [];
-    const evidence = exhibitText(dossier, check.criterion, check, {
+    const evidence = exhibitText(await this.under(dossier, writtenFor), check.criterion, check, {
       [blocked ? 'Why the worker says that it cannot go on' : 'How the last attempt ended']:
         complaint,
       [rest.length > 0 ? `The work, part 1 of ${rest.length + 1}` : 'The work']: first,

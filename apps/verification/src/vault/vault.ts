@@ -15,6 +15,8 @@ export interface SealedSeed {
 /** What a check author came to. There is no `check` when it could not write one. */
 export interface Writing {
   revision: number;
+  /** The Seed that it was written for, which a later generation may have revised. */
+  seed_id: string;
   told: WrittenCheck;
   check?: ExportedCheck;
 }
