@@ -98,27 +98,30 @@ test('private paths stay hidden beneath a mount, under any name and whenever the
 
 test('PATH shows toolchains, but no home, checkout or credentials', async () => {
   const says = (word: string) => `#!/bin/sh\necho ${word}`;
-  const checkout = makeRepo({ 'bin/own': says('secret'), 'node_modules/.bin/dep': says('secret') });
+  const checkout = makeRepo({
+    'bin/own': says('hush-hush'),
+    'node_modules/.bin/dep': says('hush-hush'),
+  });
   const home = writeFiles(tempDir(), {
-    '.ssh/id': 'secret',
-    '.cargo/credentials.toml': 'secret',
+    '.ssh/id': 'hush-hush',
+    '.cargo/credentials.toml': 'hush-hush',
     '.cargo/bin/rustup': '#!/bin/sh\ncat $RUSTUP_HOME/toolchains/stable',
     '.rustup/toolchains/stable': 'rust\n',
     '.pyenv/.git/HEAD': '',
     '.pyenv/shims/snake': '#!/bin/sh\ncat $PYENV_ROOT/version',
     '.pyenv/version': 'python\n',
     '.nvm/versions/node/v1/bin/nodelike': says('node'),
-    '.nvm/versions/node/v1/etc/npmrc': 'secret',
-    '.local/share/keyrings/login': 'secret',
+    '.nvm/versions/node/v1/etc/npmrc': 'hush-hush',
+    '.local/share/keyrings/login': 'hush-hush',
     '.local/share/uv/tools/lint/pyvenv.cfg': '',
     '.local/share/uv/tools/lint/bin/lint': says('lint'),
     '.local/bin/.keep': '',
     '.tool-versions': 'asdf\n',
-    '.config/mise/config.toml': '[env]\nA = "secret"\n[tools]\nnode = "22"',
+    '.config/mise/config.toml': '[env]\nA = "hush-hush"\n[tools]\nnode = "22"',
     'go/bin/gotool': says('go'),
-    'go/src/project/main.go': 'secret',
-    'code/project/.git/HEAD': 'secret',
-    'data/bin/tool': says('secret'),
+    'go/src/project/main.go': 'hush-hush',
+    'code/project/.git/HEAD': 'hush-hush',
+    'data/bin/tool': says('hush-hush'),
   });
   symlinkSync(join(home, '.local/share/uv/tools/lint/bin/lint'), join(home, '.local/bin/lint'));
   symlinkSync(join(checkout, 'bin/own'), join(home, '.local/bin/linked'));
@@ -135,7 +138,7 @@ test('PATH shows toolchains, but no home, checkout or credentials', async () => 
   const { output } = await sh(
     own,
     `rustup; snake; nodelike; lint; gotool; cat /.tool-versions; tail -n1 $MISE_GLOBAL_CONFIG_FILE
-     node -p 1+1; grep -Rsl secret /tmp ${home} ${checkout} $MISE_GLOBAL_CONFIG_FILE`,
+     node -p 1+1; grep -Rsl hush-hush /tmp ${home} ${checkout} $MISE_GLOBAL_CONFIG_FILE`,
   );
   expect(output).toBe('rust\npython\nnode\nlint\ngo\nasdf\nnode = "22"\n2\n');
 
