@@ -2,3 +2,4 @@ export * from './collections';
 export * from './errors';
 export * from './text';
 export * from './keyed-queue';
+export * from './url-patterns';

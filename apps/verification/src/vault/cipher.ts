@@ -1,60 +1,10 @@
-import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '#common';
+import { KeyedCipher } from '#cipher';
 import { Context } from '#service';
-import { requiredVariable } from '#settings';
 
-const FORMAT = 1;
-const NONCE_END = 13;
-const TAG_END = 29;
-
-/** AES-256-GCM. A box is bound to its place, so one that is moved to another row does not open. */
 @Injectable()
-export class Cipher {
-  private readonly boxKey: Buffer;
-  private readonly hashKey: Buffer;
-
+export class Cipher extends KeyedCipher {
   constructor({ settings }: Context) {
-    const master = requiredVariable(settings, 'PROOFLOOP_VAULT_KEY');
-    if (!/^[0-9a-f]{64}$/i.test(master)) {
-      throw new Refusal(
-        'invalid',
-        'PROOFLOOP_VAULT_KEY must be 32 bytes, written as 64 hex digits.',
-      );
-    }
-    const derive = (purpose: string): Buffer =>
-      Buffer.from(hkdfSync('sha256', Buffer.from(master, 'hex'), '', purpose, 32));
-    this.boxKey = derive('box');
-    this.hashKey = derive('hash');
-  }
-
-  seal(place: string[], value: unknown): Buffer {
-    const nonce = randomBytes(NONCE_END - 1);
-    const cipher = createCipheriv('aes-256-gcm', this.boxKey, nonce).setAAD(
-      Buffer.from(JSON.stringify(place)),
-    );
-    const body = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
-    return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.getAuthTag(), body]);
-  }
-
-  open(place: string[], box: Buffer): unknown {
-    try {
-      const decipher = createDecipheriv('aes-256-gcm', this.boxKey, box.subarray(1, NONCE_END))
-        .setAAD(Buffer.from(JSON.stringify(place)))
-        .setAuthTag(box.subarray(NONCE_END, TAG_END));
-      return JSON.parse(
-        Buffer.concat([decipher.update(box.subarray(TAG_END)), decipher.final()]).toString(),
-      );
-    } catch {
-      throw new Refusal(
-        'corrupt',
-        'The vault does not open. Is PROOFLOOP_VAULT_KEY the key that it was written with?',
-      );
-    }
-  }
-
-  /** Keyed, since a plain hash of a short command can be guessed. */
-  hash(value: unknown): string {
-    return createHmac('sha256', this.hashKey).update(JSON.stringify(value)).digest('hex');
+    super(settings, 'PROOFLOOP_VAULT_KEY', 'The vault');
   }
 }

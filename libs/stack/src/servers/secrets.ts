@@ -6,7 +6,7 @@ import { Refusal } from '#common';
 import { readIfPresent, writePrivate } from '../files';
 import { postgresData } from '../storage';
 
-const NAMES = ['POSTGRES', 'NATS', 'MINIO', 'INTERNAL_TOKEN', 'VAULT_KEY'] as const;
+const NAMES = ['POSTGRES', 'NATS', 'MINIO', 'INTERNAL_TOKEN', 'VAULT_KEY', 'SECRETS_KEY'] as const;
 export type Secrets = Record<(typeof NAMES)[number], string>;
 
 export function newSecret(): string {
@@ -18,6 +18,11 @@ export function loadSecrets(home: string): Secrets {
   const path = join(home, 'secrets.env');
   if (!existsSync(path) && !existsSync(postgresData(home))) {
     writePrivate(path, NAMES.map((name) => `${name}=${newSecret()}\n`).join(''));
+  }
+  const written = readIfPresent(path);
+  // A home that was made before the gateway kept secrets has no key for them yet.
+  if (written?.includes('VAULT_KEY=') && !written.includes('SECRETS_KEY=')) {
+    writePrivate(path, `${written.trimEnd()}\nSECRETS_KEY=${newSecret()}\n`);
   }
   const secrets = parseEnv(readIfPresent(path) ?? '') as Partial<Secrets>;
   if (NAMES.every((name) => /^[0-9a-f]{64}$/.test(secrets[name] ?? ''))) return secrets as Secrets;

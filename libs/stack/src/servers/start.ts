@@ -93,6 +93,7 @@ function startParts(home: string, context: Context): Promise<Part>[] {
       variables: {
         PROOFLOOP_INTERNAL_TOKEN: env.PROOFLOOP_INTERNAL_TOKEN || secrets.INTERNAL_TOKEN,
         PROOFLOOP_VAULT_KEY: env.PROOFLOOP_VAULT_KEY || secrets.VAULT_KEY,
+        PROOFLOOP_SECRETS_KEY: env.PROOFLOOP_SECRETS_KEY || secrets.SECRETS_KEY,
         PROOFLOOP_ADMIN_TOKEN: adminToken,
       },
     }),
