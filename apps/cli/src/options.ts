@@ -128,6 +128,15 @@ export function withLimitOptions(command: Command): Command {
 export function withWorkOptions(command: Command): Command {
   const seconds = wholeNumber(1, WEEK_SECONDS);
   return withLimitOptions(command)
+    .addOption(
+      new Option('--type <type>', "the kind of task, in place of the Seed's task_type").choices([
+        'feature',
+        'bug-fix',
+        'refactor',
+        'security-audit',
+        'docs',
+      ]),
+    )
     .option(
       '--generations <n>',
       'the most that a rejected run evolves to; 1 is no evolution (default: 3)',

@@ -4,7 +4,7 @@ import { artifactId, gitId, repositoryKey, runId, seedId } from './ids';
 import { fault } from './jobs';
 import { lineageReport, verdict } from './lineage';
 import { modelUsage } from './models';
-import { revision, runMode } from './run-spec';
+import { revision, runMode, taskType } from './run-spec';
 import { budget, spend } from './spend';
 
 /** `planned` ends a run that was asked to do no work. */
@@ -87,6 +87,7 @@ export const runSummary = z.object({
 export type RunSummary = z.infer<typeof runSummary>;
 
 export const runReport = runSummary.extend({
+  task_type: taskType.optional(),
   reason: z.string(),
   branch: z.string().nullable(),
   commit: gitId.nullable(),

@@ -19,6 +19,10 @@ export type AgentChoice = z.infer<typeof agentChoice>;
 export const runMode = z.enum(['run', 'verify', 'dry-run', 'prove']);
 export type RunMode = z.infer<typeof runMode>;
 
+/** Chooses a run's path through the loop. A run that has none is a feature. */
+export const taskType = z.enum(['feature', 'bug-fix', 'refactor', 'security-audit', 'docs']);
+export type TaskType = z.infer<typeof taskType>;
+
 const WEEK_SECONDS = 7 * 24 * 3600;
 
 /** What a caller may choose about a run. */
@@ -93,6 +97,7 @@ export const seedPlan = z.object({
   seed_id: seedId,
   /** The start of the goal. */
   goal: z.string(),
+  task_type: taskType.optional(),
   criteria: z.array(plannedCriterion),
   warnings: z.array(z.string()),
 });
@@ -109,6 +114,7 @@ export const runContext = z.object({
   base: revision,
   agent: agentChoice.optional(),
   policy: runPolicy,
+  task_type: taskType.optional(),
 });
 export type RunContext = z.infer<typeof runContext>;
 

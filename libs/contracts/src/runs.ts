@@ -5,7 +5,15 @@ import { MOST_GENERATIONS } from './lineage';
 import { modelProtocol } from './models';
 import { question } from './question';
 import { recordedEvent, runReport, runSummary } from './report';
-import { agentChoice, commitAuthor, revision, runMode, runOptions, runSpec } from './run-spec';
+import {
+  agentChoice,
+  commitAuthor,
+  revision,
+  runMode,
+  runOptions,
+  runSpec,
+  taskType,
+} from './run-spec';
 import { budget } from './spend';
 
 const limits = z.strictObject({
@@ -23,6 +31,8 @@ export const runRequest = z
     repository: repositoryKey,
     base: revision,
     mode: runMode.default('run'),
+    /** Takes the place of the Seed's own. */
+    task_type: taskType.optional(),
     head: revision.optional(),
     agent: agentChoice.optional(),
     author: commitAuthor.default({ name: 'Proofloop', email: 'proofloop@localhost' }),

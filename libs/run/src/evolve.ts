@@ -55,7 +55,8 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
         pending: undefined,
         settled: true,
         assumptions,
-        spec: { ...spec, ...data.plan, warnings },
+        // A model wrote this Seed, and no model chooses how its own work is judged.
+        spec: { ...spec, ...data.plan, warnings, task_type: spec.task_type },
       };
     }
     case 'person-awaited':

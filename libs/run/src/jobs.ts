@@ -14,7 +14,8 @@ import {
 
 function contextOf({ spec }: RunState): RunContext {
   const { tenant, run_id, lineage_id, seed_id = '', repository, base, agent, policy } = spec;
-  return { tenant, run_id, lineage_id, seed_id, repository, base, agent, policy };
+  const { task_type } = spec;
+  return { tenant, run_id, lineage_id, seed_id, repository, base, agent, policy, task_type };
 }
 
 /** The work that an event asks for. `state` is the run just after that event. */

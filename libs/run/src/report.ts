@@ -85,6 +85,7 @@ export function reportOf(state: RunState, version: number): RunReport {
     state: end ? 'ended' : 'running',
     stage: end ? 'ended' : state.delivering ? 'deliver' : (state.pending ?? 'work'),
     mode: spec.mode,
+    task_type: spec.task_type ?? 'feature',
     goal: spec.goal,
     started_at: state.startedAt,
     ended_at: end?.at ?? null,

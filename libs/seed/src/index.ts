@@ -15,3 +15,4 @@ export * from './ontology';
 export * from './revise-seed';
 export { plainCriterion, writeSeed } from './write-seed';
 export * from './render-criteria';
+export * from './task-type';

@@ -11,6 +11,7 @@ import { projectionRedactor } from './sealed-values';
 import type { Criterion, Seed } from './seed';
 import { type Honoured, refuseStrayChecks } from './stray-checks';
 import { parseSource } from './syntax';
+import { taskTypeNamed } from './task-type';
 import { type Entry, type Mapping, toTree, type Tree } from './tree';
 import { Fields, itemsOf, prose, recordOf, sentence, textOf, textsOf } from './values';
 
@@ -64,7 +65,13 @@ function read(bytes: Uint8Array, warn: Warn): Seed {
   const constraints = readConstraints(fields.take('constraints')?.value, warn);
   const setup = readCommand(fields.take('setup'), warn);
   const protectedPaths = textsOf(fields.take('protected_paths'), warn);
-  for (const { key, line } of fields.rest()) {
+  for (const { key, line, value } of fields.rest()) {
+    if (key === 'task_type' && value.kind === 'text' && !taskTypeNamed(prose(value, warn))) {
+      warn(
+        line,
+        '"task_type" is not feature, bug-fix, refactor, security-audit or docs, so the Seed runs as a feature.',
+      );
+    }
     const meant = resembled(key, TOP_KEYS);
     if (meant) warn(line, `${quoted(key)} has no effect. Did you mean "${meant}"?`);
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { AgentChoice, Revision, RunMode, RunRequestBody } from '#contracts';
+import type { AgentChoice, Revision, RunMode, RunRequestBody, TaskType } from '#contracts';
 import type { Checkout } from '#git';
 import type { Api } from '../api';
 import type { FolderFile } from './sealed-folder';
@@ -25,6 +25,7 @@ export type SeedSource = { path: string; bytes: Buffer } | { id: string } | { go
 /** The flags that shape a run. Each command takes those that make sense for it. */
 export interface RunFlags extends LimitFlags {
   repo: string;
+  type?: TaskType;
   sealed?: string;
   repeats?: number;
   sandbox?: boolean;
@@ -113,6 +114,7 @@ export async function submit(api: Api, submission: Submission): Promise<string> 
     limits: limitsOf(flags),
     repository,
     mode,
+    task_type: flags.type,
     base,
     head,
     agent,

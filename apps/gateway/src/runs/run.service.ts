@@ -103,7 +103,7 @@ export class RunService {
     const trees = head ? [base.tree, head.tree] : [base.tree];
     const [plan, { protocols }] = await Promise.all([
       seed_id === undefined
-        ? { goal: titleOf(goal ?? ''), criteria: [], warnings: [] }
+        ? { goal: titleOf(goal ?? ''), criteria: [], warnings: [], task_type: undefined }
         : this.seeds.projection(tenant, seed_id).then((seed) => planOf(seed_id, seed)),
       this.questions.ask(DescribeModels, { tenant }),
       this.questions.ask(RequireTrees, { tenant, repository, trees }),
@@ -133,6 +133,7 @@ export class RunService {
       interview: goal === undefined ? undefined : { id: newId('int'), goal },
       deadline: limits.deadline,
       ...plan,
+      task_type: request.task_type ?? plan.task_type ?? 'feature',
       repository,
       base,
       head,
