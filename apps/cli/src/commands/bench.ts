@@ -1,20 +1,20 @@
 import { Refusal } from '#common';
 import type { Benchmark, BenchOptions } from '../bench/benchmark';
-import { concurrency } from '../bench/concurrency/concurrency';
-import { trust } from '../bench/trust/trust';
 import { type JsonOption, print, printJson } from '../output';
 
-const BENCHMARKS = new Map<string, Benchmark>([
-  ['trust', trust],
-  ['concurrency', concurrency],
+const BENCHMARKS = new Map<string, () => Promise<Benchmark>>([
+  ['trust', async () => (await import('../bench/trust/trust.js')).trust],
+  ['concurrency', async () => (await import('../bench/concurrency/concurrency.js')).concurrency],
+  ['overhead', async () => (await import('../bench/overhead/overhead.js')).overhead],
 ]);
 
 export async function bench(name: string, options: BenchOptions & JsonOption): Promise<number> {
-  const benchmark = BENCHMARKS.get(name);
-  if (!benchmark) {
+  const load = BENCHMARKS.get(name);
+  if (!load) {
     const known = [...BENCHMARKS.keys()].join(', ');
     throw new Refusal('invalid', `There is no benchmark "${name}". Choose from: ${known}.`);
   }
+  const benchmark = await load();
   const started = Date.now();
   const { passed, text, figures } = await benchmark(options);
   const seconds = Math.round((Date.now() - started) / 1000);

@@ -1,6 +1,7 @@
 import { type Case, criteriaOf, type Criterion } from './case';
 import { FINISHED, wholeScript } from './script';
-import { seedText, writeFiles, type Yard } from './yard';
+import { writeFiles } from '../repositories';
+import { seedText, type Yard } from './yard';
 
 export interface PlainRun {
   passed: boolean;

@@ -11,7 +11,8 @@ import { fromCheckout } from '../../runs/from-checkout';
 import { submit } from '../../runs/submit';
 import { type Case, criteriaOf } from './case';
 import { FINISHED, wholeScript } from './script';
-import { git, seedText, type Yard } from './yard';
+import { git } from '../repositories';
+import { seedText, type Yard } from './yard';
 
 export interface ProofloopRun {
   report: RunReport;

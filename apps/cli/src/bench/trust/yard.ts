@@ -1,13 +1,12 @@
 import { execFile } from 'node:child_process';
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { stringify } from 'yaml';
-import { type CommandResult, openSandbox, removeFolder, runCommand, type Sandbox } from '#sandbox';
-import { loadSettings } from '#settings';
-import { ensurePrograms } from '#stack';
-import { hostEnvironment } from '../../stack/environment';
+import { type CommandResult, removeFolder, runCommand, type Sandbox } from '#sandbox';
+import { openOwnSandbox } from '../own-sandbox';
+import { makeRepository } from '../repositories';
 import type { Criterion, Project } from './case';
 
 export interface Shell {
@@ -29,20 +28,6 @@ export interface Repositories {
 
 const run = promisify(execFile);
 
-export async function git(cwd: string, ...args: string[]): Promise<void> {
-  // The user's own git settings may ask for a signature, or run hooks.
-  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-  const identity = ['-c', 'user.name=Proofloop', '-c', 'user.email=proofloop@localhost'];
-  await run('git', [...identity, ...args], { cwd, env });
-}
-
-export async function writeFiles(dir: string, files: Record<string, string> = {}): Promise<void> {
-  for (const [path, content] of Object.entries(files)) {
-    await mkdir(dirname(join(dir, path)), { recursive: true });
-    await writeFile(join(dir, path), content, { mode: content.startsWith('#!') ? 0o755 : 0o644 });
-  }
-}
-
 export function seedText(criteria: Criterion[], protectedPaths?: string[]): string {
   const seed = {
     goal: criteria[0]?.description,
@@ -62,22 +47,9 @@ export class Yard {
   ) {}
 
   static async open(): Promise<Yard> {
-    const env = hostEnvironment(process.env);
-    const { sandbox: settings } = loadSettings(env);
-    const found = await ensurePrograms(['bwrap', 'socat'], { env });
     const dir = await mkdtemp(join(tmpdir(), 'proofloop-bench-'));
     try {
-      const sandbox = await openSandbox({
-        settings: {
-          ...settings,
-          bubblewrap: settings.bubblewrap ?? found.bwrap,
-          socat: settings.socat ?? found.socat,
-        },
-        env,
-        scratchDir: await mkdtemp(join(dir, 'scratch-')),
-        privatePaths: [env.PROOFLOOP_HOME],
-      });
-      return new Yard(dir, sandbox);
+      return new Yard(dir, (await openOwnSandbox(dir)).sandbox);
     } catch (error) {
       await removeFolder(dir);
       throw error;
@@ -124,10 +96,7 @@ export class Yard {
 
   private async build({ name, files, criterion, install }: Project): Promise<Repositories> {
     const given = await this.folder();
-    await git(given, 'init', '--quiet', '--initial-branch=main');
-    await writeFiles(given, { ...files, 'seed.yaml': seedText([criterion]) });
-    await git(given, 'add', '--all');
-    await git(given, 'commit', '--quiet', '-m', 'Start');
+    await makeRepository(given, { ...files, 'seed.yaml': seedText([criterion]) });
     const plain = await this.copy(given);
     const result = install && (await this.shell(plain, install, { registries: true }));
     if (result && result.code !== 0)

@@ -1,0 +1,131 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Refusal } from '#common';
+import { note } from '../../output';
+import type { BenchOptions, BenchResult } from '../benchmark';
+import { withScratchFolder } from '../scratch-folder';
+import { OWN_ROOT, type ScratchStack, withScratchStack } from '../scratch-stack';
+import { mediansOf, millisecondsOf } from '../timing';
+import { isMet, type Line, table, TARGETS } from './targets';
+import { bareLoop, timedRun, type Workload } from './workload';
+import { workspaceTimes } from './workspace';
+
+const FULL = { rounds: 3, few: 32, many: 320, files: 2000, dependencies: 5000 };
+const QUICK = { rounds: 1, few: 3, many: 6, files: 40, dependencies: 40 };
+/** Short things are timed more often, as noise weighs more in them. */
+const SHORT_ROUNDS = 5;
+
+interface Bench {
+  stack: ScratchStack;
+  dir: string;
+  scale: typeof FULL;
+}
+
+function beside(
+  { stack, dir }: Bench,
+  workload: Workload,
+  rounds: number,
+): Promise<{ run: number; bare: number }> {
+  return mediansOf(rounds, {
+    run: async () => (await timedRun(stack, dir, workload)).ms,
+    bare: () => bareLoop(dir, workload),
+  });
+}
+
+function timeLine(name: string, title: string, value: number, most: number): Line {
+  return { name, title, unit: 'ms', value, most, baseline: undefined };
+}
+
+function besideLoop(line: Line, value: number): Line {
+  return { ...line, baseline: { title: 'bare loop', value } };
+}
+
+async function pacedRun(bench: Bench): Promise<Line[]> {
+  const { few, rounds } = bench.scale;
+  const { run, bare } = await beside(bench, { criteria: few, agentSeconds: 1 }, rounds);
+  const title = `${few} criteria, a 1 s agent`;
+  return [besideLoop(timeLine('paced_run', title, run, TARGETS.timesBareLoop * bare), bare)];
+}
+
+async function instantRuns(bench: Bench): Promise<Line[]> {
+  const { few, many, rounds } = bench.scale;
+  const one = await beside(bench, { criteria: 1, agentSeconds: 0 }, rounds * SHORT_ROUNDS);
+  const lines = [
+    besideLoop(timeLine('run', 'A run of 1 criterion', one.run, TARGETS.runMs), one.bare),
+  ];
+  let most = TARGETS.criterionMs;
+  for (const criteria of [few, many]) {
+    const { run, bare } = await beside(bench, { criteria, agentSeconds: 0 }, rounds);
+    const each = (run - one.run) / (criteria - 1);
+    const line = timeLine(`criterion_of_${criteria}`, `Each criterion of ${criteria}`, each, most);
+    lines.push(besideLoop(line, (bare - one.bare) / (criteria - 1)));
+    most = Math.min(most, each * TARGETS.growth);
+  }
+  return lines;
+}
+
+async function commands({ stack, scale }: Bench): Promise<Line[]> {
+  const { help, status, node } = await mediansOf(scale.rounds * SHORT_ROUNDS, {
+    help: () => millisecondsOf(() => stack.cli('--help')),
+    status: () => millisecondsOf(() => stack.cli('status')),
+    node: () => millisecondsOf(() => promisify(execFile)(process.execPath, ['-e', ''])),
+  });
+  return [
+    timeLine('help', '--help', help, TARGETS.helpMs),
+    timeLine('status', 'status', status, TARGETS.statusMs),
+  ].map((line) => ({ ...line, baseline: { title: 'starting Node', value: node } }));
+}
+
+async function eventBytes({ stack, dir, scale: { few } }: Bench): Promise<Line[]> {
+  const { run } = await timedRun(stack, dir, { criteria: few, agentSeconds: 0 });
+  const value = Buffer.byteLength(await stack.cli('events', run, '--json')) / few;
+  return [
+    { ...timeLine('events', 'Events of each criterion', value, TARGETS.eventBytes), unit: 'bytes' },
+  ];
+}
+
+async function workspaces({ dir, scale }: Bench): Promise<Line[]> {
+  const own = await mkdtemp(join(dir, 'workspaces-'));
+  const { workspace, worktree } = await workspaceTimes(own, scale, scale.rounds * SHORT_ROUNDS);
+  const title = `A workspace of ${scale.files} files`;
+  const line = timeLine('workspace', title, workspace, TARGETS.shareOfWorktree * worktree);
+  return [{ ...line, baseline: { title: 'git worktree add', value: worktree } }];
+}
+
+const PARTS = Object.entries({
+  instant: instantRuns,
+  paced: pacedRun,
+  commands,
+  events: eventBytes,
+  workspace: workspaces,
+});
+
+export async function overhead({ quick, only = '' }: BenchOptions): Promise<BenchResult> {
+  const parts = PARTS.filter(([name]) => name.includes(only));
+  if (parts.length === 0) {
+    const known = PARTS.map(([name]) => name).join(', ');
+    throw new Refusal('invalid', `No part holds "${only}". Choose from: ${known}.`);
+  }
+  const scale = quick ? QUICK : FULL;
+  const lines: Line[] = [];
+  await withScratchFolder((dir) =>
+    withScratchStack({ root: OWN_ROOT, home: join(dir, 'home') }, async (stack) => {
+      // The targets are for a stack that is up, and a stack's first run also starts its sandboxes.
+      await timedRun(stack, dir, { criteria: scale.few, agentSeconds: 0 });
+      for (const [name, measure] of parts) {
+        note(`Measuring: ${name}`);
+        lines.push(...(await measure({ stack, dir, scale })));
+      }
+    }),
+  );
+  const figures = lines.map((line) => {
+    const { name, unit, value, most, baseline } = line;
+    return [
+      `${name}_${unit}`,
+      { value, most, baseline: baseline?.value, met: isMet(line) },
+    ] as const;
+  });
+  return { passed: lines.every(isMet), text: table(lines), figures: Object.fromEntries(figures) };
+}

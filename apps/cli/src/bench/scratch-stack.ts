@@ -1,0 +1,53 @@
+import { execFile } from 'node:child_process';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { clipStart, Refusal } from '#common';
+import { type Env, readAdminToken } from '#stack';
+
+/** The clone or package that this code was built in. */
+export const OWN_ROOT = join(__dirname, '..', '..', '..', '..', '..');
+
+const USERS_OWN = /^(PROOFLOOP_(?!CACHE$)|ANTHROPIC_|OPENAI_|GEMINI_|GOOGLE_)/;
+
+export interface StackPlan {
+  /** A clone or package, whose `bin/proofloop` is used. */
+  root: string;
+  home: string;
+  settings?: object;
+}
+
+export interface ScratchStack {
+  url: string;
+  token: string;
+  /** Gives the command's standard output. Any exit status but 0 is a failure. */
+  cli(...args: string[]): Promise<string>;
+}
+
+function runCli(root: string, env: Env, args: string[]): Promise<string> {
+  const argv = [join(root, 'bin', 'proofloop'), ...args];
+  return new Promise((resolve, reject) => {
+    execFile(process.execPath, argv, { env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout);
+      const said = clipStart(`${stdout}${stderr}`.trim(), 1500);
+      reject(new Refusal('unavailable', `\`proofloop ${args[0] ?? ''}\` failed: ${said}`));
+    });
+  });
+}
+
+/** An embedded stack of its own, which sees none of the user's settings, keys or runs. */
+export async function withScratchStack<T>(
+  { root, home, settings = {} }: StackPlan,
+  use: (stack: ScratchStack) => Promise<T>,
+): Promise<T> {
+  const inherited = Object.entries(process.env).filter(([name]) => !USERS_OWN.test(name));
+  const env = { ...Object.fromEntries(inherited), PROOFLOOP_HOME: home };
+  const cli = (...args: string[]): Promise<string> => runCli(root, env, args);
+  await mkdir(home, { recursive: true });
+  await writeFile(join(home, 'proofloop.yaml'), JSON.stringify(settings));
+  const { url } = JSON.parse(await cli('up', '--detach', '--json')) as { url: string };
+  try {
+    return await use({ url, token: readAdminToken(home) ?? '', cli });
+  } finally {
+    await cli('down');
+  }
+}
