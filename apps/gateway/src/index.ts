@@ -1,15 +1,17 @@
 import { APP_GUARD } from '@nestjs/core';
-import { MAX_SEED_REQUEST_BYTES } from '#contracts';
 import type { ServiceDefinition } from '#service';
 import { ArtifactController } from './artifacts/artifact.controller';
 import { RepositoryController } from './artifacts/repository.controller';
 import { AuthGuard } from './auth/auth.guard';
+import { Gate } from './auth/gate';
 import { TokenController } from './auth/token.controller';
 import { TokenRepository } from './auth/token.repository';
 import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
 import { migrations } from './migrations';
+import { ReferenceController } from './reference/reference.controller';
+import { mountTable } from './routing/mount-table';
 import { EventFeed } from './runs/event-feed';
 import { RunController } from './runs/run.controller';
 import { RunService } from './runs/run.service';
@@ -20,8 +22,9 @@ import { SpendController } from './spend/spend.controller';
 export const service: ServiceDefinition = {
   name: 'gateway',
   migrations,
-  bodyLimit: MAX_SEED_REQUEST_BYTES,
+  configure: mountTable,
   controllers: [
+    ReferenceController,
     TokenController,
     SeedController,
     InterviewController,
@@ -32,6 +35,7 @@ export const service: ServiceDefinition = {
   ],
   providers: [
     { provide: APP_GUARD, useClass: AuthGuard },
+    Gate,
     TokenRepository,
     SeedService,
     Sponsors,

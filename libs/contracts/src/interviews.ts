@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { gitId, interviewId, repositoryKey, seedId, tenantId } from './ids';
 import { question } from './question';
-import { agentChoice, runOptions, type Sponsor } from './run-spec';
-import type { SealedFile } from './seeds';
+import { agentChoice, runOptions } from './run-spec';
+import { sealedFile } from './seeds';
 
 /** In characters. The goal is all the context that an interview starts from. */
 export const MAX_GOAL_LENGTH = 50_000;
@@ -49,84 +49,11 @@ export const changeRequest = asking.extend({ change: answerText });
 export type ChangeRequest = z.infer<typeof changeRequest>;
 
 /** A whole Seed as it was sent. Only the tenant that owns it is given it. */
-export interface SeedSource {
-  content_base64: string;
-  sealed_files: SealedFile[];
-}
-
-export type Dimension = 'goal' | 'constraints' | 'criteria' | 'context';
-export type AnswerSource = 'person' | 'repository' | 'default';
-
-export interface Clarity {
-  dimension: Dimension;
-  clarity: number;
-  floor: number;
-  reason: string;
-}
-
-export interface Score {
-  ambiguity: number;
-  qualifies: boolean;
-  clarities: Clarity[];
-}
-
-export interface InterviewQuestion {
-  round: number;
-  dimension: Dimension;
-  text: string;
-  suggestions: string[];
-}
-
-export interface InterviewRound extends InterviewQuestion {
-  /** `file` is where the repository says so. */
-  answer?: { text: string; source: AnswerSource; file?: string };
-  deferred?: true;
-  /** Why `auto` would not answer it. */
-  blocked?: string;
-  /** Null when the model's rating could not be read. */
-  score?: Score | null;
-}
-
-export interface LintFinding {
-  kind: 'vague' | 'unobservable' | 'contradiction';
-  /** A criterion's id, "goal" or "constraints". */
-  where: string;
-  problem: string;
-}
-
-export type InterviewMode = 'person' | 'product' | 'auto';
-
-/** `thinking` and `writing` go on with `continue`; `ready` waits for the Seed to be asked for. */
-export type InterviewStatus = 'thinking' | 'asking' | 'ready' | 'writing' | 'done';
-
-export interface InterviewSummary {
-  interview_id: string;
-  goal: string;
-  mode: InterviewMode;
-  status: InterviewStatus;
-}
-
-export interface InterviewView extends InterviewSummary {
-  project: 'new' | 'existing';
-  files_read: string[];
-  asked_by: Pick<Sponsor, 'agent' | 'policy'>;
-  rounds: InterviewRound[];
-  question: InterviewQuestion | null;
-  /** The latest that could be read. */
-  score: Score | null;
-  /** Qualifying scores in a row, and what else keeps the gate shut. */
-  gate: { open: boolean; streak: number; missing: string[] };
-  deferred: string[];
-  seed: {
-    seed_id: string;
-    content: string;
-    forced: boolean;
-    assumptions: string[];
-    repairs: number;
-    /** What the repairs left. */
-    findings: LintFinding[];
-  } | null;
-}
+export const seedSource = z.object({
+  content_base64: z.string(),
+  sealed_files: z.array(sealedFile),
+});
+export type SeedSource = z.infer<typeof seedSource>;
 
 /** There is a measurement only for the very Seed that an interview wrote. */
 export const GetMeasurement = question(

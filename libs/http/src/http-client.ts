@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { isRecord, messageOf, Refusal, REFUSAL_KINDS } from '#common';
 
 export interface Call {
-  method?: 'GET' | 'POST' | 'PUT';
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** A stream is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;

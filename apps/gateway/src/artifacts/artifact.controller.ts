@@ -1,28 +1,32 @@
-import { Controller, Get, Param, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
+import { Controller } from '@nestjs/common';
+import { GetRun, ListArtifacts } from '#contracts';
 import type { HttpClient } from '#http';
-import { Context, internalClient, sendBody } from '#service';
-import { type Caller, From } from '../auth/caller';
-import { pathId } from '../path-id';
+import { Context, internalClient, Questions } from '#service';
+import { type Answer, type Call, Serves } from '../routing/serves';
 
-const idOrPrefix = z.string().regex(/^[0-9a-f]{8,64}$/);
-
-@Controller('v1/artifacts')
+@Controller()
 export class ArtifactController {
   private readonly artifacts: HttpClient;
 
-  constructor(context: Context) {
+  constructor(
+    context: Context,
+    private readonly questions: Questions,
+  ) {
     this.artifacts = internalClient(context, 'artifacts');
   }
 
-  @Get(':id')
-  async fetch(
-    @From() { tenant }: Caller,
-    @Param('id') id: string,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const path = `/tenants/${tenant}/artifacts/${pathId(idOrPrefix, 'artifact', id)}`;
-    await sendBody(reply, await this.artifacts.stream(path));
+  @Serves('GET /runs/{id}/artifacts')
+  async list({
+    caller,
+    params,
+  }: Call<'GET /runs/{id}/artifacts'>): Answer<'GET /runs/{id}/artifacts'> {
+    const key = { tenant: caller.tenant, run_id: params.id };
+    await this.questions.ask(GetRun, key);
+    return this.questions.ask(ListArtifacts, key);
+  }
+
+  @Serves('GET /artifacts/{id}')
+  fetch({ caller, params }: Call<'GET /artifacts/{id}'>): Answer<'GET /artifacts/{id}'> {
+    return this.artifacts.stream(`/tenants/${caller.tenant}/artifacts/${params.id}`);
   }
 }

@@ -1,13 +1,10 @@
-import { Readable } from 'node:stream';
-import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
-import { Refusal } from '#common';
-import { ListTrees, type OutputOf, repositoryKey, treeUpload } from '#contracts';
+import { Controller } from '@nestjs/common';
+import { ListTrees } from '#contracts';
 import type { HttpClient } from '#http';
-import { Context, internalClient, parseRequest, Questions } from '#service';
-import { type Caller, From } from '../auth/caller';
-import { pathId } from '../path-id';
+import { Context, internalClient, Questions } from '#service';
+import { type Answer, type Call, Serves } from '../routing/serves';
 
-@Controller('v1/repositories/:repository/trees')
+@Controller()
 export class RepositoryController {
   private readonly artifacts: HttpClient;
 
@@ -18,29 +15,25 @@ export class RepositoryController {
     this.artifacts = internalClient(context, 'artifacts');
   }
 
-  @Get()
-  list(
-    @From() { tenant }: Caller,
-    @Param('repository') key: string,
-  ): Promise<OutputOf<typeof ListTrees>> {
-    return this.questions.ask(ListTrees, {
-      tenant,
-      repository: pathId(repositoryKey, 'repository', key),
-    });
+  @Serves('GET /repositories/{repository}/trees')
+  list({
+    caller,
+    params,
+  }: Call<'GET /repositories/{repository}/trees'>): Answer<'GET /repositories/{repository}/trees'> {
+    return this.questions.ask(ListTrees, { tenant: caller.tenant, ...params });
   }
 
-  @Put(':tree')
-  upload(
-    @From() { tenant }: Caller,
-    @Param() path: object,
-    @Query('parent') parent: unknown,
-    @Body() pack: unknown,
-  ): Promise<object> {
-    const upload = parseRequest(treeUpload, { ...path, ...(parent !== undefined && { parent }) });
-    if (!(pack instanceof Readable)) {
-      throw new Refusal('invalid', 'Send a git pack, as application/octet-stream.');
-    }
-    const query = new URLSearchParams(upload).toString();
-    return this.artifacts.json(`/tenants/${tenant}/trees?${query}`, { method: 'PUT', body: pack });
+  @Serves('PUT /repositories/{repository}/trees/{tree}')
+  upload({
+    caller,
+    params,
+    query,
+    body,
+  }: Call<'PUT /repositories/{repository}/trees/{tree}'>): Answer<'PUT /repositories/{repository}/trees/{tree}'> {
+    const upload = new URLSearchParams({ ...params, ...query }).toString();
+    return this.artifacts.json(`/tenants/${caller.tenant}/trees?${upload}`, {
+      method: 'PUT',
+      body,
+    });
   }
 }

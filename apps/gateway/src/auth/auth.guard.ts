@@ -1,22 +1,35 @@
-import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
-import { Refusal } from '#common';
-import { bearerToken, HealthController } from '#service';
-import type { AuthenticatedRequest } from './caller';
-import { TokenRepository } from './token.repository';
+import {
+  type CanActivate,
+  type CustomDecorator,
+  type ExecutionContext,
+  Injectable,
+  SetMetadata,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { HealthController } from '#service';
+import { Gate } from './gate';
 
-/** Guards every route but the health routes, so that a new one is closed from the start. */
+const OPEN = Symbol('open');
+
+/** For a controller or a method that takes no token, or whose role the route table has checked. */
+export function Unguarded(): CustomDecorator<symbol> {
+  return SetMetadata(OPEN, true);
+}
+
+/** Guards what is outside the route table, so that a new route is closed from the start. */
 @Injectable()
 export class AuthGuard implements CanActivate {
-  constructor(private readonly tokens: TokenRepository) {}
+  constructor(
+    private readonly gate: Gate,
+    private readonly reflector: Reflector,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    if (context.getClass() === HealthController) return true;
-    const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    const token = bearerToken(request);
-    if (!token) throw new Refusal('unauthorized', 'Send a token: "Authorization: Bearer TOKEN".');
-    request.caller = await this.tokens.callerOf(token);
-    if (!request.caller)
-      throw new Refusal('unauthorized', 'The token is not known to this gateway.');
+    const targets = [context.getHandler(), context.getClass()];
+    const open = this.reflector.getAllAndOverride<boolean | undefined>(OPEN, targets);
+    if (!open && context.getClass() !== HealthController) {
+      await this.gate.admit(context.switchToHttp().getRequest(), 'viewer');
+    }
     return true;
   }
 }

@@ -1,24 +1,18 @@
-import { Body, Controller, Post } from '@nestjs/common';
-import { z } from 'zod';
-import { Refusal } from '#common';
-import { tenantId } from '#contracts';
-import { parseRequest } from '#service';
-import { type Caller, From } from './caller';
+import { Controller } from '@nestjs/common';
+import { type Answer, type Call, Serves } from '../routing/serves';
 import { TokenRepository } from './token.repository';
 
-const tokenRequest = z.strictObject({ tenant: tenantId });
-
-@Controller('v1/tokens')
+@Controller()
 export class TokenController {
   constructor(private readonly tokens: TokenRepository) {}
 
-  @Post()
-  async create(
-    @From() caller: Caller,
-    @Body() body: unknown,
-  ): Promise<{ token: string; tenant: string }> {
-    if (!caller.operator) throw new Refusal('forbidden', 'Only the admin token can create tokens.');
-    const { tenant } = parseRequest(tokenRequest, body);
+  @Serves('GET /me')
+  me({ caller: { tenant, role, actor } }: Call<'GET /me'>): Answer<'GET /me'> {
+    return Promise.resolve({ tenant, role, actor });
+  }
+
+  @Serves('POST /tokens')
+  async create({ body: { tenant } }: Call<'POST /tokens'>): Answer<'POST /tokens'> {
     return { token: await this.tokens.create(tenant), tenant };
   }
 }

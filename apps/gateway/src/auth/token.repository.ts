@@ -5,7 +5,7 @@ import { Context, sha256 } from '#service';
 import { requiredVariable } from '#settings';
 import type { Caller } from './caller';
 
-const OPERATOR: Caller = { tenant: 'default', operator: true };
+const OPERATOR: Caller = { tenant: 'default', role: 'operator', operator: true, actor: 'operator' };
 
 /** Only hashes are kept and compared, so neither the table nor timing gives a token away. */
 @Injectable()
@@ -35,6 +35,13 @@ export class TokenRepository {
       'SELECT tenant FROM tokens WHERE hash = $1',
       [hash],
     );
-    return row && { tenant: row.tenant, operator: false };
+    return (
+      row && {
+        tenant: row.tenant,
+        role: 'member',
+        operator: false,
+        actor: `tok_${hash.slice(0, 16)}`,
+      }
+    );
   }
 }

@@ -1,118 +1,76 @@
-import { Body, Controller, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
-import {
-  answerRequest,
-  closeRequest,
-  deferRequest,
-  interviewFilter,
-  interviewId,
-  interviewRequest,
-  type InterviewSummary,
-  type InterviewView,
-} from '#contracts';
-import { parseRequest } from '#service';
-import { type Caller, From } from '../auth/caller';
-import { pathId } from '../path-id';
+import { Controller } from '@nestjs/common';
+import { type Answer, type Call, Serves } from '../routing/serves';
 import { InterviewService } from './interview.service';
 
-const openHeaders = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
-/** With `wait=false` a request is only stored, and no model is asked. */
-const waitQuery = z.object({ wait: z.stringbool().default(true) });
-
-function idOf(id: string): string {
-  return pathId(interviewId, 'interview', id);
-}
-
-@Controller('v1/interviews')
+@Controller()
 export class InterviewController {
   constructor(private readonly interviews: InterviewService) {}
 
-  @Post()
-  open(
-    @From() caller: Caller,
-    @Body() body: unknown,
-    @Query() query: unknown,
-    @Headers() headers: unknown,
-  ): Promise<InterviewView> {
-    const key = parseRequest(openHeaders, headers)['idempotency-key'];
-    const request = parseRequest(interviewRequest, body);
-    return this.turn(caller, query, () => this.interviews.open(caller, request, key));
+  @Serves('POST /interviews')
+  async open({
+    caller,
+    query,
+    body,
+    idempotencyKey,
+  }: Call<'POST /interviews'>): Answer<'POST /interviews'> {
+    const stored = await this.interviews.open(caller, body, idempotencyKey);
+    return query.wait ? this.interviews.goOn(caller, stored) : stored;
   }
 
-  @Get()
-  list(
-    @From() caller: Caller,
-    @Query() query: unknown,
-  ): Promise<{ interviews: InterviewSummary[] }> {
-    return this.interviews.list(caller, parseRequest(interviewFilter, query).limit);
+  @Serves('GET /interviews')
+  list({ caller, query }: Call<'GET /interviews'>): Answer<'GET /interviews'> {
+    return this.interviews.list(caller, query.limit);
   }
 
-  @Get(':id')
-  get(@From() caller: Caller, @Param('id') id: string): Promise<InterviewView> {
-    return this.interviews.get(caller, idOf(id));
+  @Serves('GET /interviews/{id}')
+  get({ caller, params }: Call<'GET /interviews/{id}'>): Answer<'GET /interviews/{id}'> {
+    return this.interviews.get(caller, params.id);
   }
 
-  @Post(':id/answer')
-  @HttpCode(200)
-  answer(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Body() body: unknown,
-    @Query() query: unknown,
-  ): Promise<InterviewView> {
-    const answer = parseRequest(answerRequest, body);
-    return this.turn(caller, query, () => this.interviews.act(caller, idOf(id), 'answer', answer));
+  @Serves('POST /interviews/{id}/answer')
+  async answer({
+    caller,
+    params,
+    query,
+    body,
+  }: Call<'POST /interviews/{id}/answer'>): Answer<'POST /interviews/{id}/answer'> {
+    const stored = await this.interviews.act(caller, params.id, 'answer', body);
+    return query.wait ? this.interviews.goOn(caller, stored) : stored;
   }
 
-  @Post(':id/defer')
-  @HttpCode(200)
-  defer(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Body() body: unknown,
-    @Query() query: unknown,
-  ): Promise<InterviewView> {
-    const round = parseRequest(deferRequest, body);
-    return this.turn(caller, query, () => this.interviews.act(caller, idOf(id), 'defer', round));
+  @Serves('POST /interviews/{id}/defer')
+  async defer({
+    caller,
+    params,
+    query,
+    body,
+  }: Call<'POST /interviews/{id}/defer'>): Answer<'POST /interviews/{id}/defer'> {
+    const stored = await this.interviews.act(caller, params.id, 'defer', body);
+    return query.wait ? this.interviews.goOn(caller, stored) : stored;
   }
 
-  @Post(':id/continue')
-  @HttpCode(200)
-  continue(@From() caller: Caller, @Param('id') id: string): Promise<InterviewView> {
-    return this.interviews.act(caller, idOf(id), 'continue');
+  @Serves('POST /interviews/{id}/continue')
+  continue({
+    caller,
+    params,
+  }: Call<'POST /interviews/{id}/continue'>): Answer<'POST /interviews/{id}/continue'> {
+    return this.interviews.act(caller, params.id, 'continue');
   }
 
-  @Post(':id/seed')
-  @HttpCode(200)
-  seed(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Body() body: unknown,
-  ): Promise<InterviewView> {
-    return this.interviews.act(caller, idOf(id), 'seed', parseRequest(closeRequest, body));
+  @Serves('POST /interviews/{id}/seed')
+  seed({
+    caller,
+    params,
+    body,
+  }: Call<'POST /interviews/{id}/seed'>): Answer<'POST /interviews/{id}/seed'> {
+    return this.interviews.act(caller, params.id, 'seed', body);
   }
 
-  @Get(':id/requirements')
-  async requirements(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const markdown = await this.interviews.requirements(caller, idOf(id));
-    await reply
-      .type('text/markdown; charset=utf-8')
-      .header('x-content-type-options', 'nosniff')
-      .send(markdown);
-  }
-
-  private async turn(
-    caller: Caller,
-    query: unknown,
-    store: () => Promise<InterviewView>,
-  ): Promise<InterviewView> {
-    const { wait } = parseRequest(waitQuery, query);
-    const stored = await store();
-    return wait ? this.interviews.goOn(caller, stored) : stored;
+  @Serves('GET /interviews/{id}/requirements')
+  requirements({
+    caller,
+    params,
+  }: Call<'GET /interviews/{id}/requirements'>): Answer<'GET /interviews/{id}/requirements'> {
+    return this.interviews.requirements(caller, params.id);
   }
 }

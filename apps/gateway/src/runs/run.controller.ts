@@ -1,38 +1,18 @@
-import { Readable } from 'node:stream';
-import { Body, Controller, Get, Headers, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
-import { isRecord, Refusal } from '#common';
-import {
-  type ExportedCheck,
-  GetLineage,
-  GetRun,
-  ListArtifacts,
-  ListRuns,
-  type OutputOf,
-  runCommand,
-  runFilter,
-  runId,
-  type RunReport,
-  runRequest,
-} from '#contracts';
-import { parseRequest, Questions } from '#service';
-import { type Caller, From } from '../auth/caller';
-import { pathId } from '../path-id';
+import { Controller } from '@nestjs/common';
+import { GetLineage, ListRuns, RUN_ACTION_ROUTES, type RunCommand } from '#contracts';
+import { Questions } from '#service';
+import type { Caller } from '../auth/caller';
+import { type Answer, type Call, Serves } from '../routing/serves';
 import { EventFeed } from './event-feed';
 import { RunService } from './run.service';
 
-const startHeaders = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
-const feedQuery = z.object({
-  after: z.coerce.number().pipe(z.int32().min(0)).default(0),
-  follow: z.stringbool().default(true),
-});
+type ActionRoute = (typeof RUN_ACTION_ROUTES)[number];
 
-function keyOf({ tenant }: Caller, id: string): { tenant: string; run_id: string } {
-  return { tenant, run_id: pathId(runId, 'run', id) };
+function keyOf({ tenant }: Caller, { id }: { id: string }): { tenant: string; run_id: string } {
+  return { tenant, run_id: id };
 }
 
-@Controller('v1/runs')
+@Controller()
 export class RunController {
   constructor(
     private readonly questions: Questions,
@@ -40,82 +20,44 @@ export class RunController {
     private readonly feed: EventFeed,
   ) {}
 
-  @Post()
-  start(
-    @From() caller: Caller,
-    @Body() body: unknown,
-    @Headers() headers: unknown,
-  ): Promise<{ run_id: string }> {
-    const key = parseRequest(startHeaders, headers)['idempotency-key'];
-    return this.runs.start(caller, parseRequest(runRequest, body), key);
+  @Serves('POST /runs')
+  start({ caller, body, idempotencyKey }: Call<'POST /runs'>): Answer<'POST /runs'> {
+    return this.runs.start(caller, body, idempotencyKey);
   }
 
-  @Get()
-  list(@From() { tenant }: Caller, @Query() query: unknown): Promise<OutputOf<typeof ListRuns>> {
-    return this.questions.ask(ListRuns, { ...parseRequest(runFilter, query), tenant });
+  @Serves('GET /runs')
+  list({ caller, query }: Call<'GET /runs'>): Answer<'GET /runs'> {
+    return this.questions.ask(ListRuns, { ...query, tenant: caller.tenant });
   }
 
-  @Get(':id')
-  get(@From() caller: Caller, @Param('id') id: string): Promise<RunReport> {
-    return this.runs.get(keyOf(caller, id));
+  @Serves('GET /runs/{id}')
+  get({ caller, params }: Call<'GET /runs/{id}'>): Answer<'GET /runs/{id}'> {
+    return this.runs.get(keyOf(caller, params));
   }
 
-  @Post(':id/:action')
-  @HttpCode(200)
-  command(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Param('action') action: string,
-    @Body() body: unknown = {},
-  ): Promise<RunReport> {
-    const key = keyOf(caller, id);
-    const known = z.enum(runCommand.options.map(({ shape }) => shape.action.value));
-    if (!isRecord(body)) throw new Refusal('invalid', 'The body must be a JSON object.');
-    return this.runs.command(
-      key,
-      parseRequest(runCommand, { ...body, action: pathId(known, 'action', action) }),
-    );
+  @Serves('GET /runs/{id}/lineage')
+  lineage({ caller, params }: Call<'GET /runs/{id}/lineage'>): Answer<'GET /runs/{id}/lineage'> {
+    return this.questions.ask(GetLineage, keyOf(caller, params));
   }
 
-  @Get(':id/lineage')
-  lineage(@From() caller: Caller, @Param('id') id: string): Promise<OutputOf<typeof GetLineage>> {
-    return this.questions.ask(GetLineage, keyOf(caller, id));
+  @Serves('GET /runs/{id}/checks')
+  checks({ caller, params }: Call<'GET /runs/{id}/checks'>): Answer<'GET /runs/{id}/checks'> {
+    return this.runs.writtenChecks(caller.tenant, params.id);
   }
 
-  @Get(':id/artifacts')
-  async artifacts(
-    @From() caller: Caller,
-    @Param('id') id: string,
-  ): Promise<OutputOf<typeof ListArtifacts>> {
-    const key = keyOf(caller, id);
-    await this.questions.ask(GetRun, key);
-    return this.questions.ask(ListArtifacts, key);
+  @Serves('GET /runs/{id}/events')
+  async events({
+    caller,
+    params,
+    query,
+  }: Call<'GET /runs/{id}/events'>): Answer<'GET /runs/{id}/events'> {
+    const cursor = { ...keyOf(caller, params), after: query.after };
+    return (await this.feed.isOver(cursor)) ? undefined : this.feed.frames(cursor, query.follow);
   }
 
-  @Get(':id/checks')
-  checks(@From() caller: Caller, @Param('id') id: string): Promise<{ checks: ExportedCheck[] }> {
-    return this.runs.writtenChecks(caller.tenant, keyOf(caller, id).run_id);
-  }
-
-  @Get(':id/events')
-  async events(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Query() query: object,
-    @Headers('last-event-id') lastSeen: string | undefined,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
-    const { after, follow } = parseRequest(feedQuery, {
-      ...query,
-      ...(lastSeen && { after: lastSeen }),
-    });
-    const cursor = { ...keyOf(caller, id), after };
-    // An EventSource comes back after every other status, for ever.
-    if (await this.feed.isOver(cursor)) return reply.status(204).send();
-    const frames = this.feed.frames(cursor, follow);
-    await reply
-      .type('text/event-stream; charset=utf-8')
-      .header('cache-control', 'no-store')
-      .send(Readable.from(frames, { objectMode: false }));
+  @Serves(...RUN_ACTION_ROUTES)
+  command({ route, caller, params, body }: Call<ActionRoute>): Answer<ActionRoute> {
+    const command = { ...body, action: route.split('/').at(-1) } as RunCommand;
+    return this.runs.command(keyOf(caller, params), command);
   }
 }

@@ -1,35 +1,32 @@
-import { Body, Controller, Get, Param, Post } from '@nestjs/common';
-import { changeRequest, seedId, seedRequest, type SeedSource } from '#contracts';
-import { parseRequest } from '#service';
-import { type Caller, From } from '../auth/caller';
-import { pathId } from '../path-id';
-import { SeedService, type SeedView } from './seed.service';
+import { Controller } from '@nestjs/common';
+import { type Answer, type Call, Serves } from '../routing/serves';
+import { SeedService } from './seed.service';
 
-@Controller('v1/seeds')
+@Controller()
 export class SeedController {
   constructor(private readonly seeds: SeedService) {}
 
-  @Post()
-  create(@From() { tenant }: Caller, @Body() body: unknown): Promise<SeedView> {
-    return this.seeds.create(tenant, parseRequest(seedRequest, body));
+  @Serves('POST /seeds')
+  create({ caller, body }: Call<'POST /seeds'>): Answer<'POST /seeds'> {
+    return this.seeds.create(caller.tenant, body);
   }
 
-  @Get(':id')
-  get(@From() { tenant }: Caller, @Param('id') id: string): Promise<SeedView> {
-    return this.seeds.get(tenant, pathId(seedId, 'Seed', id));
+  @Serves('GET /seeds/{id}')
+  get({ caller, params }: Call<'GET /seeds/{id}'>): Answer<'GET /seeds/{id}'> {
+    return this.seeds.get(caller.tenant, params.id);
   }
 
-  @Get(':id/source')
-  source(@From() { tenant }: Caller, @Param('id') id: string): Promise<SeedSource> {
-    return this.seeds.source(tenant, pathId(seedId, 'Seed', id));
+  @Serves('GET /seeds/{id}/source')
+  source({ caller, params }: Call<'GET /seeds/{id}/source'>): Answer<'GET /seeds/{id}/source'> {
+    return this.seeds.source(caller.tenant, params.id);
   }
 
-  @Post(':id/revisions')
-  revise(
-    @From() caller: Caller,
-    @Param('id') id: string,
-    @Body() body: unknown,
-  ): Promise<SeedView> {
-    return this.seeds.revise(caller, pathId(seedId, 'Seed', id), parseRequest(changeRequest, body));
+  @Serves('POST /seeds/{id}/revisions')
+  revise({
+    caller,
+    params,
+    body,
+  }: Call<'POST /seeds/{id}/revisions'>): Answer<'POST /seeds/{id}/revisions'> {
+    return this.seeds.revise(caller, params.id, body);
   }
 }

@@ -1,0 +1,14 @@
+import { Controller } from '@nestjs/common';
+import { allRoutes } from '#contracts';
+import { type Answer, Serves } from '../routing/serves';
+import { openApiOf } from './openapi';
+
+@Controller()
+export class ReferenceController {
+  private document?: ReturnType<typeof openApiOf>;
+
+  @Serves('GET /openapi.json')
+  openApi(): Answer<'GET /openapi.json'> {
+    return Promise.resolve((this.document ??= openApiOf(allRoutes())));
+  }
+}

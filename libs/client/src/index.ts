@@ -1,0 +1,4 @@
+export * from './client';
+export * from './fetch-transport';
+export * from './transport';
+export type { Input, PathsOf } from './input';

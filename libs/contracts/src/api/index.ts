@@ -1,0 +1,6 @@
+export * from './page';
+export * from './route';
+export { RUN_ACTION_ROUTES } from './runs';
+export type { SeedView } from './seeds';
+export * from './table';
+export type * from './types';

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { interviewId } from '../ids';
+import { interviewSummary, interviewView } from '../interview-view';
+import {
+  answerRequest,
+  closeRequest,
+  deferRequest,
+  interviewFilter,
+  interviewRequest,
+} from '../interviews';
+import { area } from './route';
+
+const params = z.object({ id: interviewId });
+const query = z.object({
+  wait: z
+    .stringbool()
+    .default(true)
+    .describe('With `false` the request is only stored, and no model is asked.'),
+});
+const turn = { role: 'member', params, response: interviewView } as const;
+
+export const interviewRoutes = area('Interviews', {
+  'POST /interviews': {
+    summary: 'Open an interview',
+    role: 'member',
+    creates: true,
+    query,
+    body: interviewRequest,
+    response: interviewView,
+  },
+  'GET /interviews': {
+    summary: 'List interviews, newest first',
+    role: 'viewer',
+    query: interviewFilter,
+    response: z.object({ interviews: z.array(interviewSummary) }),
+  },
+  'GET /interviews/{id}': {
+    summary: 'An interview',
+    role: 'viewer',
+    params,
+    response: interviewView,
+  },
+  'POST /interviews/{id}/answer': {
+    ...turn,
+    summary: 'Answer the open question',
+    query,
+    body: answerRequest,
+  },
+  'POST /interviews/{id}/defer': {
+    ...turn,
+    summary: 'Leave the open question undecided',
+    query,
+    body: deferRequest,
+  },
+  'POST /interviews/{id}/continue': { ...turn, summary: 'Go on from what is stored' },
+  'POST /interviews/{id}/seed': { ...turn, summary: 'Write the Seed', body: closeRequest },
+  'GET /interviews/{id}/requirements': {
+    summary: 'The requirements document',
+    role: 'viewer',
+    params,
+    response: 'markdown',
+  },
+});

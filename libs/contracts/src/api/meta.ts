@@ -1,0 +1,10 @@
+import { z } from 'zod';
+import { area } from './route';
+
+export const metaRoutes = area('This API', {
+  'GET /openapi.json': {
+    summary: 'The OpenAPI document',
+    role: 'anyone',
+    response: z.looseObject({ openapi: z.string() }),
+  },
+});

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+/** The query of a list. `position` is the shape of its cursor, which callers only hand back. */
+export function pageQuery<Position extends z.ZodType<string>>(
+  position: Position,
+  most = 200,
+): z.ZodObject<{ limit: z.ZodDefault<z.ZodCoercedNumber>; cursor: z.ZodOptional<Position> }> {
+  return z.object({
+    limit: z.coerce.number().int().min(1).max(most).default(50),
+    cursor: position.optional().describe('The `next_cursor` of the page before.'),
+  });
+}
+
+export const nextCursor = z.string().nullable().describe('Null on the last page.');
+
+/** Cuts a page from rows that were asked for with one more than the limit. */
+export function pageOf<Item>(
+  rows: Item[],
+  limit: number,
+  positionOf: (item: Item) => string,
+): { items: Item[]; next_cursor: string | null } {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { items: rows.slice(0, limit), next_cursor: last ? positionOf(last) : null };
+}

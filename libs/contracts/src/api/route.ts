@@ -1,0 +1,39 @@
+import type { z } from 'zod';
+
+/** Each may do what those before it may. `operator` is the platform's admin token. */
+export const ROLES = ['viewer', 'member', 'admin', 'operator'] as const;
+export type Role = (typeof ROLES)[number];
+
+export function holdsRole(held: Role, needed: Role): boolean {
+  return ROLES.indexOf(held) >= ROLES.indexOf(needed);
+}
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+export interface Route {
+  summary: string;
+  description?: string;
+  /** The least role. A route for `anyone` takes no token. */
+  role: Role | 'anyone';
+  /** One for each `{name}` in the path. A value of the wrong shape is a 404. */
+  params?: z.ZodObject;
+  query?: z.ZodObject;
+  /** `bytes` is streamed. `raw` is read whole, whatever its type, as a signature needs. */
+  body?: z.ZodType | 'bytes' | 'raw';
+  /** In bytes, for a body that is not streamed. */
+  bodyLimit?: number;
+  response: z.ZodType | 'bytes' | 'markdown' | 'html' | { events: z.ZodType };
+  /** It answers 201, and takes an Idempotency-Key. */
+  creates?: true;
+}
+
+export const DEFAULT_BODY_LIMIT = 1024 * 1024;
+
+/** Declares the routes of one area. A key is a method and a path under /v1. */
+export function area<const Routes extends Record<`${Method} /${string}`, Route>>(
+  tag: string,
+  routes: Routes,
+): Routes {
+  const tagged = Object.entries<Route>(routes).map(([key, route]) => [key, { ...route, tag }]);
+  return Object.fromEntries(tagged) as Routes;
+}

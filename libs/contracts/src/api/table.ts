@@ -1,0 +1,38 @@
+import { artifactRoutes } from './artifacts';
+import { interviewRoutes } from './interviews';
+import { metaRoutes } from './meta';
+import type { Method, Route } from './route';
+import { runRoutes } from './runs';
+import { seedRoutes } from './seeds';
+import { spendRoutes } from './spend';
+import { tenantRoutes } from './tenants';
+
+/** Every public route. Validation, roles, the OpenAPI document and the client all come from it. */
+export const API = {
+  ...runRoutes,
+  ...seedRoutes,
+  ...interviewRoutes,
+  ...artifactRoutes,
+  ...spendRoutes,
+  ...tenantRoutes,
+  ...metaRoutes,
+};
+export type Api = typeof API;
+export type RouteKey = keyof Api;
+
+export interface ListedRoute extends Route {
+  key: RouteKey;
+  method: Method;
+  /** Under /v1. */
+  path: string;
+  tag: string;
+}
+
+export function routeAt(key: RouteKey): ListedRoute {
+  const [method, path] = key.split(' ');
+  return { ...API[key], key, method, path } as unknown as ListedRoute;
+}
+
+export function allRoutes(): ListedRoute[] {
+  return (Object.keys(API) as RouteKey[]).map(routeAt);
+}

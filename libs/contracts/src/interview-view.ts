@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { sponsor } from './run-spec';
+
+const dimension = z.enum(['goal', 'constraints', 'criteria', 'context']);
+export type Dimension = z.infer<typeof dimension>;
+
+const answerSource = z.enum(['person', 'repository', 'default']);
+export type AnswerSource = z.infer<typeof answerSource>;
+
+const clarity = z.object({ dimension, clarity: z.number(), floor: z.number(), reason: z.string() });
+export type Clarity = z.infer<typeof clarity>;
+
+const score = z.object({
+  ambiguity: z.number(),
+  qualifies: z.boolean(),
+  clarities: z.array(clarity),
+});
+export type Score = z.infer<typeof score>;
+
+const interviewQuestion = z.object({
+  round: z.int(),
+  dimension,
+  text: z.string(),
+  suggestions: z.array(z.string()),
+});
+export type InterviewQuestion = z.infer<typeof interviewQuestion>;
+
+const interviewRound = interviewQuestion.extend({
+  /** `file` is where the repository says so. */
+  answer: z
+    .object({ text: z.string(), source: answerSource, file: z.string().optional() })
+    .optional(),
+  deferred: z.literal(true).optional(),
+  /** Why `auto` would not answer it. */
+  blocked: z.string().optional(),
+  /** Null when the model's rating could not be read. */
+  score: score.nullish(),
+});
+export type InterviewRound = z.infer<typeof interviewRound>;
+
+const lintFinding = z.object({
+  kind: z.enum(['vague', 'unobservable', 'contradiction']),
+  /** A criterion's id, "goal" or "constraints". */
+  where: z.string(),
+  problem: z.string(),
+});
+export type LintFinding = z.infer<typeof lintFinding>;
+
+export const interviewSummary = z.object({
+  interview_id: z.string(),
+  goal: z.string(),
+  mode: z.enum(['person', 'product', 'auto']),
+  /** `thinking` and `writing` go on with `continue`; `ready` waits for the Seed to be asked for. */
+  status: z.enum(['thinking', 'asking', 'ready', 'writing', 'done']),
+});
+export type InterviewSummary = z.infer<typeof interviewSummary>;
+export type InterviewMode = InterviewSummary['mode'];
+export type InterviewStatus = InterviewSummary['status'];
+
+export const interviewView = interviewSummary.extend({
+  project: z.enum(['new', 'existing']),
+  files_read: z.array(z.string()),
+  asked_by: sponsor.pick({ agent: true, policy: true }),
+  rounds: z.array(interviewRound),
+  question: interviewQuestion.nullable(),
+  /** The latest that could be read. */
+  score: score.nullable(),
+  /** Qualifying scores in a row, and what else keeps the gate shut. */
+  gate: z.object({ open: z.boolean(), streak: z.int(), missing: z.array(z.string()) }),
+  deferred: z.array(z.string()),
+  seed: z
+    .object({
+      seed_id: z.string(),
+      content: z.string(),
+      forced: z.boolean(),
+      assumptions: z.array(z.string()),
+      repairs: z.int(),
+      /** What the repairs left. */
+      findings: z.array(lintFinding),
+    })
+    .nullable(),
+});
+export type InterviewView = z.infer<typeof interviewView>;
