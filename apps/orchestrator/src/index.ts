@@ -8,10 +8,11 @@ import { Outbox } from './outbox';
 import { RunController } from './run.controller';
 import { RunRepository } from './run.repository';
 import { RunService } from './run.service';
+import { Sweeper } from './sweeper';
 
 export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
   controllers: [RunController, JobController],
-  providers: [Decisions, RunService, RunRepository, JobService, JobRepository, Outbox],
+  providers: [Decisions, RunService, RunRepository, JobService, JobRepository, Outbox, Sweeper],
 };

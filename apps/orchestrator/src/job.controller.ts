@@ -1,5 +1,13 @@
 import { Controller } from '@nestjs/common';
-import { ClaimJob, CompleteJob, ExtendJob, FailJob, type InputOf, type OutputOf } from '#contracts';
+import {
+  ClaimJob,
+  CompleteJob,
+  ExtendJob,
+  FailJob,
+  type InputOf,
+  type OutputOf,
+  ReturnJob,
+} from '#contracts';
 import { Answers } from '#service';
 import { JobService } from './job.service';
 
@@ -8,8 +16,8 @@ export class JobController {
   constructor(private readonly jobs: JobService) {}
 
   @Answers(ClaimJob)
-  claim(ticket: InputOf<typeof ClaimJob>): Promise<OutputOf<typeof ClaimJob>> {
-    return this.jobs.claim(ticket);
+  claim(request: InputOf<typeof ClaimJob>): Promise<OutputOf<typeof ClaimJob>> {
+    return this.jobs.claim(request);
   }
 
   @Answers(ExtendJob)
@@ -23,6 +31,12 @@ export class JobController {
     ...lease
   }: InputOf<typeof CompleteJob>): Promise<OutputOf<typeof CompleteJob>> {
     await this.jobs.complete(lease, output);
+    return {};
+  }
+
+  @Answers(ReturnJob)
+  async takeBack(lease: InputOf<typeof ReturnJob>): Promise<OutputOf<typeof ReturnJob>> {
+    await this.jobs.takeBack(lease);
     return {};
   }
 

@@ -1,53 +1,60 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
+import { codeOf } from '#common';
 import {
   type ClaimJob,
   type Fault,
   type JobDone,
   type JobLease,
   JOBS,
-  type JobTicket,
+  type InputOf,
   type OutputOf,
 } from '#contracts';
 import { Database } from '#database';
 import { Context } from '#service';
 import { counter } from '#telemetry';
 import { Decisions } from './decisions';
+import { JobTurns } from './job-turns';
 import { JobRepository } from './job.repository';
 import { Outbox } from './outbox';
-import { RunRepository } from './run.repository';
 
-/** With the pauses between them, about half a minute: long enough for a server to restart. */
+/** With the pauses between them, about half a minute. */
 const TRIES = 9;
-const SWEEP_MS = 500;
+const UNIQUE_VIOLATION = '23505';
 
 const faultsTotal = counter('job_faults_total', 'Jobs that a worker failed or lost.', ['cause']);
 
 @Injectable()
-export class JobService implements OnApplicationBootstrap {
+export class JobService {
   private readonly leaseSeconds: number;
+  private readonly turns = new JobTurns();
 
   constructor(
-    private readonly context: Context,
+    context: Context,
     private readonly database: Database,
     private readonly jobs: JobRepository,
-    private readonly runs: RunRepository,
     private readonly decisions: Decisions,
     private readonly outbox: Outbox,
   ) {
     this.leaseSeconds = context.settings.jobs.lease_seconds;
   }
 
-  async onApplicationBootstrap(): Promise<void> {
-    // The embedded stack's only workers died with the last process, so their leases are void.
-    if (this.context.settings.embedded) await this.jobs.lapseAll(this.database);
-    await this.jobs.unsendAll(this.database);
-    this.context.keep(this.sweepUntilStopped());
+  async claim(request: InputOf<typeof ClaimJob>): Promise<OutputOf<typeof ClaimJob>> {
+    const take = (): ReturnType<JobRepository['claim']> =>
+      this.jobs.claim(this.database, request, this.turns.order(request.kind), this.leaseSeconds);
+    const job = await take().catch((error: unknown) => {
+      // A copy of this request was being answered at the same moment.
+      if (codeOf(error) === UNIQUE_VIOLATION) return take();
+      throw error;
+    });
+    if (!job) return {};
+    const { kind, input, ...lease } = job;
+    this.turns.note(kind, lease.tenant);
+    return { claim: { lease, input, lease_seconds: this.leaseSeconds } };
   }
 
-  async claim(ticket: JobTicket): Promise<OutputOf<typeof ClaimJob>> {
-    const claim = await this.jobs.claim(this.database, ticket, this.leaseSeconds);
-    return { claim: claim && { ...claim, lease_seconds: this.leaseSeconds } };
+  async takeBack(lease: JobLease): Promise<void> {
+    const job = await this.jobs.putBack(this.database, lease);
+    if (job) this.outbox.sendSoon([job]);
   }
 
   extend(lease: JobLease): Promise<boolean> {
@@ -76,23 +83,5 @@ export class JobService implements OnApplicationBootstrap {
       if (job?.kind === 'deliver') await this.jobs.removeAll(sql, lease, job.kind);
       return job && { type: 'job-lost', kind: job.kind, fault };
     });
-  }
-
-  private async sweepUntilStopped(): Promise<void> {
-    const { stopping, log } = this.context;
-    while (!stopping.aborted) {
-      await this.sweep().catch((err: unknown) => log.warn({ err }, 'sweep failed'));
-      await sleep(SWEEP_MS, undefined, { signal: stopping }).catch(() => undefined);
-    }
-  }
-
-  private async sweep(): Promise<void> {
-    for (const job of await this.jobs.lapsed(this.database)) {
-      const message = `Workers kept falling silent on the ${job.kind} job.`;
-      await this.fail(job, { cause: 'platform', message }, false);
-    }
-    for (const run of await this.runs.overdue(this.database))
-      await this.decisions.tell(run, { type: 'deadline' });
-    await this.outbox.sendOverdue();
   }
 }

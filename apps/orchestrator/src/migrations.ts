@@ -41,4 +41,9 @@ export const migrations = [
        PRIMARY KEY (tenant, run_id, id)
      );`,
   ),
+  sqlMigration(
+    'ClaimJobsInTurn1798190000000',
+    `ALTER TABLE jobs DROP sent_to, ADD claimed_by uuid UNIQUE;
+     CREATE INDEX jobs_due ON jobs (kind, due_at)`,
+  ),
 ];

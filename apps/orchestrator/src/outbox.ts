@@ -1,39 +1,34 @@
 import { Injectable } from '@nestjs/common';
+import type { JobKind } from '#contracts';
 import { Database } from '#database';
 import { Bus, WorkQueues } from '#messaging';
-import { Context } from '#service';
-import { JobRepository, type QueuedJob } from './job.repository';
+import { JobRepository } from './job.repository';
 
-/** Moves committed jobs onto their queues, at least once. A claim sorts out the duplicates. */
+const MOST_AT_ONCE = 1000;
+
+/** Keeps a ticket on its queue for every job that is ready. */
 @Injectable()
 export class Outbox {
   private readonly queues: WorkQueues;
 
   constructor(
     bus: Bus,
-    private readonly context: Context,
     private readonly database: Database,
     private readonly jobs: JobRepository,
   ) {
     this.queues = new WorkQueues(bus);
   }
 
-  /** The quick way, straight after a commit. What it fails to send, `sendOverdue` will. */
-  sendSoon(jobs: QueuedJob[]): void {
-    for (const job of jobs) {
-      this.send(job).catch((err: unknown) => this.context.log.warn({ err }, 'job not sent yet'));
-    }
+  /** The quick way, straight after a commit. What is lost on it, `topUp` makes good. */
+  sendSoon(jobs: { kind: JobKind }[]): void {
+    for (const { kind } of jobs) this.queues.send(kind);
   }
 
-  async sendOverdue(): Promise<void> {
-    const stream = await this.queues.identity();
-    for (const job of await this.jobs.unsent(this.database, stream)) {
-      await this.send(job);
-      await this.jobs.markSent(this.database, job, stream);
+  /** One rule covers a job that has come due, a crash before a send, and a NATS that lost its store. */
+  async topUp(): Promise<void> {
+    for (const { kind, count } of await this.jobs.ready(this.database)) {
+      const missing = Math.min(count, MOST_AT_ONCE) - (await this.queues.depth(kind));
+      for (let sent = 0; sent < missing; sent++) this.queues.send(kind);
     }
-  }
-
-  private send({ kind, fence, ...ticket }: QueuedJob): Promise<void> {
-    return this.queues.send(kind, `${ticket.run_id}/${ticket.job_id}/${fence}`, ticket);
   }
 }

@@ -162,22 +162,22 @@ export type JobDone = {
   [K in JobKind]: { kind: K; input: JobInput<K>; output: JobOutput<K> };
 }[JobKind];
 
-/** All that a queue carries. The job itself stays in Postgres until a worker claims it. */
-export const jobTicket = z.object({ tenant: tenantId, run_id: runId, job_id: z.string() });
-export type JobTicket = z.infer<typeof jobTicket>;
-
 /** Each claim raises the fence, so a worker that was presumed dead can no longer report. */
-const jobLease = jobTicket.extend({ fence: z.int() });
+const jobLease = z.object({ tenant: tenantId, run_id: runId, job_id: z.string(), fence: z.int() });
 export type JobLease = z.infer<typeof jobLease>;
 
-/** There is no claim when the job is done, called off, or in a live worker's hands. */
+const claim = z.object({ lease: jobLease, lease_seconds: z.number(), input: z.unknown() });
+export type Claim = z.infer<typeof claim>;
+
+/** Takes the job of this kind whose turn it is, if any. A repeated request gets the same job. */
 export const ClaimJob = question(
   'orchestrator.claim',
-  jobTicket,
-  z.object({
-    claim: z.object({ fence: z.int(), lease_seconds: z.number(), input: z.unknown() }).optional(),
-  }),
+  z.object({ kind: z.enum(Object.keys(JOBS) as JobKind[]), request_id: z.uuid() }),
+  z.object({ claim: claim.optional() }),
 );
+
+/** Hands a job back for another worker to take at once. It uses none of the job's tries. */
+export const ReturnJob = question('orchestrator.return', jobLease, nothing);
 
 export const ExtendJob = question('orchestrator.extend', jobLease, z.object({ held: z.boolean() }));
 

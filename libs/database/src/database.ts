@@ -13,6 +13,7 @@ export interface Schema {
 }
 
 const POOL_SIZE = 10;
+const CONNECT_MS = 30_000;
 const MIGRATION_LOCK = "hashtext('proofloop migrations')";
 
 function sqlOn(runner: QueryRunner): Sql {
@@ -25,12 +26,23 @@ function sqlOn(runner: QueryRunner): Sql {
 export class Database implements Sql {
   private constructor(private readonly source: DataSource) {}
 
-  static async open(url: string, { owner, migrations }: Schema): Promise<Database> {
+  /** Postgres ends a transaction that is silent for `idleSeconds`, so a frozen replica frees its locks. */
+  static async open(
+    url: string,
+    { owner, migrations }: Schema,
+    idleSeconds = 0,
+  ): Promise<Database> {
     const source = new DataSource({
       type: 'postgres',
       url,
       applicationName: `proofloop-${owner}`,
       poolSize: POOL_SIZE,
+      connectTimeoutMS: CONNECT_MS,
+      extra: {
+        idle_in_transaction_session_timeout: Math.ceil(idleSeconds * 1000),
+        keepAlive: true,
+        keepAliveInitialDelayMillis: CONNECT_MS,
+      },
       installExtensions: false,
       migrations,
       migrationsTableName: `${owner.replaceAll('-', '_')}_migrations`,
@@ -64,6 +76,7 @@ export class Database implements Sql {
   /** Replicas start together, so one migrates while the others wait. */
   private migrate(): Promise<void> {
     return this.transaction(async (sql) => {
+      await sql.rows('SET LOCAL idle_in_transaction_session_timeout = 0');
       await sql.rows(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
       await this.source.runMigrations({ transaction: 'all' });
     });

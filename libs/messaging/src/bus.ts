@@ -1,4 +1,4 @@
-import { connect, type ConnectionOptions, type NatsConnection } from 'nats';
+import { connect, type ConnectionOptions, Events, type NatsConnection } from 'nats';
 
 /** The client takes a password apart from the address. It reconnects for as long as it lives. */
 export function connectionOptions(url: string): ConnectionOptions {
@@ -9,12 +9,18 @@ export function connectionOptions(url: string): ConnectionOptions {
     ...(protocol === 'tls:' && { tls: {} }),
     maxReconnectAttempts: -1,
     reconnectTimeWait: 250,
+    // A server whose machine is gone closes no connection. The default takes minutes to notice.
+    pingInterval: 10_000,
   };
 }
 
 /** A NATS connection, with notices: bodiless wake-up calls that may be lost without harm. */
 export class Bus {
-  private constructor(readonly connection: NatsConnection) {}
+  private readonly reconnections = new Set<() => void>();
+
+  private constructor(readonly connection: NatsConnection) {
+    void this.watch();
+  }
 
   static async open(url: string): Promise<Bus> {
     return new Bus(await connect(connectionOptions(url)));
@@ -30,11 +36,23 @@ export class Bus {
     return () => subscription.unsubscribe();
   }
 
+  /** A server that has restarted knows nothing of what it had been asked. */
+  onReconnect(listener: () => void): () => void {
+    this.reconnections.add(listener);
+    return () => this.reconnections.delete(listener);
+  }
+
   async ping(): Promise<void> {
     await this.connection.rtt();
   }
 
   close(): Promise<void> {
     return this.connection.close();
+  }
+
+  private async watch(): Promise<void> {
+    for await (const { type } of this.connection.status()) {
+      if (type === Events.Reconnect) this.reconnections.forEach((listener) => listener());
+    }
   }
 }

@@ -1,66 +1,59 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AckPolicy, type Consumer, type JsMsg, nanos, RetentionPolicy, StorageType } from 'nats';
+import { AckPolicy, type Consumer, nanos, RetentionPolicy, StorageType } from 'nats';
 import type { Bus } from './bus';
 
 const STREAM = 'PROOFLOOP_WORK';
 const PULL_MS = 5000;
+const REQUEST_MS = 2000;
 const REDELIVER_MS = 10_000;
 const PAUSE_AFTER_ERROR_MS = 500;
 
 export interface Subscription {
   queue: string;
-  /** How many messages are worked on at once. */
+  /** How many tickets are worked on at once. */
   slots: number;
-  /**
-   * Takes responsibility for a message, and returns the work to do for it, if any. The message
-   * leaves the queue once this resolves, and comes again if it rejects.
-   */
-  accept(message: unknown): Promise<(() => Promise<void>) | undefined>;
+  /** Called for each ticket, which has left the queue by then. */
+  work(): Promise<void>;
   onError(error: unknown): void;
   signal: AbortSignal;
 }
 
-function subjectOf(queue: string): string {
+export function workSubject(queue: string): string {
   return `proofloop.work.${queue}`;
 }
 
-/** Unlike `consumer.next`, this can be called off, so no pull outlives its connection. */
-async function nextMessage(consumer: Consumer, signal: AbortSignal): Promise<JsMsg | undefined> {
-  if (signal.aborted) return undefined;
-  const pull = await consumer.fetch({ max_messages: 1, expires: PULL_MS });
-  const stop = (): void => pull.stop();
-  signal.addEventListener('abort', stop);
-  try {
-    for await (const message of pull) return message;
-    return undefined;
-  } finally {
-    signal.removeEventListener('abort', stop);
-    stop();
-  }
-}
-
-/** JetStream queues that hand each message to one puller. */
+/**
+ * JetStream queues that hand each ticket to one puller. A ticket says only that its queue has work,
+ * so one too many does no harm, and one that is lost is made up for by counting.
+ */
 export class WorkQueues {
   constructor(private readonly bus: Bus) {}
 
-  /** Makes the stream if need be. The answer changes only when NATS has lost its messages. */
-  async identity(): Promise<string> {
-    const manager = await this.bus.connection.jetstreamManager({ checkAPI: false });
-    const { created } = await manager.streams.info(STREAM).catch(() =>
-      manager.streams.add({
+  /** How many tickets nobody has pulled. Makes the queue if it is new, or if NATS has lost it. */
+  async depth(queue: string): Promise<number> {
+    const options = { checkAPI: false, timeout: REQUEST_MS };
+    const { streams, consumers } = await this.bus.connection.jetstreamManager(options);
+    const known = await consumers.info(STREAM, queue).catch(() => undefined);
+    if (known) return known.num_pending;
+    await streams.info(STREAM).catch(() =>
+      streams.add({
         name: STREAM,
-        subjects: [subjectOf('*')],
+        subjects: [workSubject('*')],
         retention: RetentionPolicy.Workqueue,
         storage: StorageType.File,
       }),
     );
-    return created;
+    const made = await consumers.add(STREAM, {
+      durable_name: queue,
+      filter_subject: workSubject(queue),
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(REDELIVER_MS),
+    });
+    return made.num_pending;
   }
 
-  /** A message sent again under the same id within two minutes is dropped. */
-  async send(queue: string, id: string, message: unknown): Promise<void> {
-    const stream = this.bus.connection.jetstream();
-    await stream.publish(subjectOf(queue), JSON.stringify(message), { msgID: id });
+  send(queue: string): void {
+    this.bus.notify(workSubject(queue));
   }
 
   /** Pulls until the signal aborts, then waits for the work in hand. */
@@ -69,21 +62,27 @@ export class WorkQueues {
     const stopped = new Promise<null>((resolve) => {
       signal.addEventListener('abort', () => resolve(null), { once: true });
     });
-    const working = new Set<Promise<void>>();
+    const working = new Set<Promise<unknown>>();
+    let onFreeSlot = (): void => undefined;
+    const begin = (): void => {
+      const work = subscription
+        .work()
+        .catch((error: unknown) => subscription.onError(error))
+        .finally(() => {
+          working.delete(work);
+          onFreeSlot();
+        });
+      working.add(work);
+    };
     const loop = async (): Promise<void> => {
       let consumer: Consumer | undefined;
       while (!this.isOver(signal)) {
         try {
-          while (working.size >= slots) await Promise.race(working);
+          while (working.size >= slots) await new Promise<void>((free) => (onFreeSlot = free));
           consumer ??= await this.consumerOf(queue);
-          const message = await nextMessage(consumer, signal);
-          if (this.isOver(signal)) message?.nak();
-          else if (message) {
-            const work = this.handle(message, subscription).finally(() => working.delete(work));
-            working.add(work);
-          }
           // A quiet spell is the time to find out whether NATS still knows this consumer.
-          else consumer = undefined;
+          if (!(await this.take(consumer, signal))) consumer = undefined;
+          else if (!this.isOver(signal)) begin();
         } catch (error) {
           consumer = undefined;
           if (!this.isOver(signal)) subscription.onError(error);
@@ -100,26 +99,28 @@ export class WorkQueues {
     return signal.aborted || this.bus.connection.isClosed();
   }
 
-  private async handle(message: JsMsg, subscription: Subscription): Promise<void> {
+  /** Unlike `consumer.next`, this can be called off, so no pull outlives its connection. */
+  private async take(consumer: Consumer, signal: AbortSignal): Promise<boolean> {
+    if (signal.aborted) return false;
+    const pull = await consumer.fetch({ max_messages: 1, expires: PULL_MS });
+    const stop = (): void => pull.stop();
+    signal.addEventListener('abort', stop);
+    const forget = this.bus.onReconnect(stop);
     try {
-      const work = await subscription.accept(message.json());
-      message.ack();
-      await work?.();
-    } catch (error) {
-      subscription.onError(error);
-      if (!this.bus.connection.isClosed()) message.nak(PAUSE_AFTER_ERROR_MS);
+      for await (const ticket of pull) {
+        ticket.ack();
+        return true;
+      }
+      return false;
+    } finally {
+      signal.removeEventListener('abort', stop);
+      forget();
+      stop();
     }
   }
 
   private async consumerOf(queue: string): Promise<Consumer> {
-    await this.identity();
-    const manager = await this.bus.connection.jetstreamManager({ checkAPI: false });
-    await manager.consumers.add(STREAM, {
-      durable_name: queue,
-      filter_subject: subjectOf(queue),
-      ack_policy: AckPolicy.Explicit,
-      ack_wait: nanos(REDELIVER_MS),
-    });
-    return this.bus.connection.jetstream().consumers.get(STREAM, queue);
+    await this.depth(queue);
+    return this.bus.connection.jetstream({ timeout: REQUEST_MS }).consumers.get(STREAM, queue);
   }
 }

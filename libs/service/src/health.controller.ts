@@ -14,13 +14,9 @@ export class HealthController {
 
   @Get('readyz')
   async ready(): Promise<{ status: string; service: string }> {
-    if (this.context.stopping.aborted) throw new Refusal('unavailable', 'Stopping.');
-    const checks = [...this.context.readiness].map(([name, check]) =>
-      check().catch(() => {
-        throw new Refusal('unavailable', `${name} does not answer.`);
-      }),
-    );
-    await Promise.all(checks);
+    if (this.context.draining.aborted) throw new Refusal('unavailable', 'Stopping.');
+    const absent = await this.context.absentServer();
+    if (absent) throw new Refusal('unavailable', `${absent} does not answer.`);
     return this.alive();
   }
 

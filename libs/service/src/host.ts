@@ -25,6 +25,8 @@ export interface Hosting {
 
 export interface Hosted {
   urls: Record<ServiceName, string>;
+  /** Gives the work in hand its time to finish. `close` cuts that short. */
+  drain(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -41,8 +43,12 @@ export async function hostServices({ names, env, ports = {} }: Hosting): Promise
   const settings = loadSettings({ ...env });
   const urls = {} as Record<ServiceName, string>;
   const running: RunningService[] = [];
+  // In turn, so that each can still ask those that it calls.
+  const drain = async (seconds: number): Promise<void> => {
+    for (const service of running) await service.drain(seconds);
+  };
   const close = async (): Promise<void> => {
-    for (const service of running) await service.drain();
+    await drain(0);
     await Promise.all(running.map((service) => service.close()));
   };
   try {
@@ -55,5 +61,5 @@ export async function hostServices({ names, env, ports = {} }: Hosting): Promise
     await close();
     throw error;
   }
-  return { urls, close };
+  return { urls, drain: () => drain(settings.jobs.drain_seconds), close };
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type ClientProxy,
   ClientProxyFactory,
@@ -5,15 +6,23 @@ import {
   RpcException,
   Transport,
 } from '@nestjs/microservices';
-import { firstValueFrom, timeout } from 'rxjs';
+import { firstValueFrom, from, merge, mergeMap, timeout, timer } from 'rxjs';
 import { z } from 'zod';
 import { messageOf, Refusal, REFUSAL_KINDS } from '#common';
 import type { Question } from '#contracts';
 import { connectionOptions } from '#messaging';
+import { REPEATABLE } from './repeatable';
 
 const REPLY_TIMEOUT_MS = 15_000;
+/** A replica that died or froze with a question says nothing, so another gets it at these times. */
+const ASK_AGAIN_MS = [1500, 4000, 8000];
+/** An agent's hour of work is worth waiting for a service or a server to come back. */
+const INSIST_MS = 180_000;
+const INSIST_PAUSE_MS = 500;
 
 const refusalReply = z.object({ refusal: z.enum(REFUSAL_KINDS), message: z.string() });
+
+class NoAnswer extends Refusal {}
 
 /** Marks a controller's method as the answer to a question. A Refusal reaches the asker whole. */
 export function Answers<Input, Output>(question: Question<Input, Output>) {
@@ -36,29 +45,56 @@ export function Answers<Input, Output>(question: Question<Input, Output>) {
 }
 
 export class Questions {
-  private constructor(private readonly client: ClientProxy) {}
+  private constructor(
+    private readonly client: ClientProxy,
+    private readonly stopping?: AbortSignal,
+  ) {}
 
-  static async open(natsUrl: string): Promise<Questions> {
+  static async open(natsUrl: string, stopping?: AbortSignal): Promise<Questions> {
     const options = connectionOptions(natsUrl);
     const client = ClientProxyFactory.create({ transport: Transport.NATS, options });
     await client.connect();
-    return new Questions(client);
+    return new Questions(client, stopping);
   }
 
   async ask<Input, Output>(question: Question<Input, Output>, input: Input): Promise<Output> {
-    const replies = this.client.send<unknown>(question.subject, input);
+    const sending = this.client.send<unknown>(question.subject, input);
+    const repeats = from(REPEATABLE.has(question.subject) ? ASK_AGAIN_MS : []).pipe(
+      mergeMap((ms) => timer(ms)),
+      mergeMap(() => sending),
+    );
+    const replies = merge(sending, repeats);
     const reply = await firstValueFrom(replies.pipe(timeout(REPLY_TIMEOUT_MS))).catch(
       (error: unknown) => {
         const refused = refusalReply.safeParse(error);
         if (refused.success) throw new Refusal(refused.data.refusal, refused.data.message);
         const service = question.subject.split('.')[2] ?? question.subject;
-        throw new Refusal(
+        throw new NoAnswer(
           'unavailable',
           `The ${service} service gave no answer: ${messageOf(error)}`,
         );
       },
     );
     return question.output.parse(reply);
+  }
+
+  /** For work that nobody is watching: asks a repeatable question until an outage is over. */
+  async insist<Input, Output>(
+    question: Question<Input, Output>,
+    input: Input,
+    signal = this.stopping,
+  ): Promise<Output> {
+    const until = performance.now() + (REPEATABLE.has(question.subject) ? INSIST_MS : 0);
+    for (;;) {
+      try {
+        return await this.ask(question, input);
+      } catch (error) {
+        if (!(error instanceof NoAnswer) || performance.now() >= until) throw error;
+        await sleep(INSIST_PAUSE_MS, undefined, { signal }).catch(() => {
+          throw error;
+        });
+      }
+    }
   }
 
   async close(): Promise<void> {

@@ -40,7 +40,7 @@ export async function openResources(
   const bus = await Bus.open(natsUrl);
   onClose(() => bus.close());
   readiness.set('NATS', () => bus.ping());
-  const questions = await Questions.open(natsUrl);
+  const questions = await Questions.open(natsUrl, context.stopping);
   onClose(() => questions.close());
   const providers: Provider[] = [
     { provide: Context, useValue: context },
@@ -49,7 +49,8 @@ export async function openResources(
   ];
   if (needs.migrations) {
     const url = requiredVariable(settings, 'PROOFLOOP_DATABASE_URL');
-    const database = await Database.open(url, { owner: name, migrations: needs.migrations });
+    const schema = { owner: name, migrations: needs.migrations };
+    const database = await Database.open(url, schema, settings.jobs.lease_seconds);
     onClose(() => database.close());
     readiness.set('Postgres', () => database.ping());
     providers.push({ provide: Database, useValue: database });

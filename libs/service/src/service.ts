@@ -2,13 +2,13 @@ import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
 import { type LoggerService, Module, type ModuleMetadata } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Transport } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { connectionOptions } from '#messaging';
 import { requiredVariable, type Settings } from '#settings';
 import { collectProcessMetrics, createLogger, type Logger, timer } from '#telemetry';
+import { Answerer } from './answerer';
 import { Context } from './context';
+import { drainRequests } from './drain-http';
 import { HealthController } from './health.controller';
 import { ProblemFilter } from './http';
 import { type Needs, openResources } from './resources';
@@ -25,8 +25,8 @@ export interface ServiceDefinition
 
 export interface RunningService {
   url: string;
-  /** Stops taking work and ends what is in hand, while other services can still be asked. */
-  drain(): Promise<void>;
+  /** Stops taking work, gives what is in hand that long, and hands the rest back. */
+  drain(seconds: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -96,14 +96,15 @@ export async function startService(
     closers.push(() => app.close());
     app.useGlobalFilters(problems);
     configureHttp(app.getHttpAdapter().getInstance(), name);
+    drainRequests(app.getHttpServer(), context);
     await definition.configure?.(app);
-    const nats = connectionOptions(requiredVariable(settings, 'PROOFLOOP_NATS_URL'));
-    app.connectMicroservice({ transport: Transport.NATS, options: { ...nats, queue: name } });
+    const natsUrl = requiredVariable(settings, 'PROOFLOOP_NATS_URL');
+    app.connectMicroservice({ strategy: new Answerer(natsUrl, name) });
     await app.startAllMicroservices();
     await app.listen(port, settings.env.PROOFLOOP_HOST ?? '127.0.0.1');
     const url = `http://127.0.0.1:${(app.getHttpServer().address() as AddressInfo).port}`;
     log.info({ url }, 'listening');
-    return { url, drain: () => context.drain(), close };
+    return { url, drain: (seconds) => context.drain(seconds), close };
   } catch (error) {
     await close();
     throw error;

@@ -11,6 +11,7 @@ import { sandboxSettingsSchema } from './sandbox';
 export type Environment = Record<string, string | undefined>;
 
 const count = z.int().positive();
+const drainSeconds = z.number().min(0).max(86_400);
 const GIB = 1024 ** 3;
 
 const fileSchema = z.strictObject({
@@ -29,6 +30,8 @@ const fileSchema = z.strictObject({
   jobs: z
     .strictObject({
       lease_seconds: z.number().min(1).default(20),
+      /** How long the work in hand may go on after SIGTERM. Kubernetes waits 30 s by default. */
+      drain_seconds: drainSeconds.default(25),
       agent_slots: count.default(32),
       check_slots: count.default(Math.max(4, availableParallelism())),
     })
@@ -81,8 +84,13 @@ export function loadSettings(env: Environment): Settings {
   const content = path ? withoutNulls(readFile(path, named !== undefined)) : {};
   const file = validated(fileSchema, content, path ?? 'settings');
   const level = env.PROOFLOOP_LOG_LEVEL?.toLowerCase() || file.log_level;
+  const drain = Number(env.PROOFLOOP_DRAIN_SECONDS?.trim() || file.jobs.drain_seconds);
   return {
     ...file,
+    jobs: {
+      ...file.jobs,
+      drain_seconds: validated(drainSeconds, drain, 'PROOFLOOP_DRAIN_SECONDS'),
+    },
     log_level: validated(fileSchema.shape.log_level, level, 'PROOFLOOP_LOG_LEVEL'),
     sandbox: {
       ...file.sandbox,

@@ -26,7 +26,7 @@ export class ArtifactStore {
     const id = sha256(body);
     if (!this.stored.has(`${run_id}/${id}`)) {
       await putBody(this.blobs, tenant, body);
-      await this.questions.ask(RecordArtifact, { tenant, run_id, id, kind, bytes: body.length });
+      await this.questions.insist(RecordArtifact, { tenant, run_id, id, kind, bytes: body.length });
       this.stored.set(`${run_id}/${id}`, true);
     }
     return id;

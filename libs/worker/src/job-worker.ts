@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import {
+  type Claim,
   ClaimJob,
   CompleteJob,
   ExtendJob,
@@ -11,7 +13,7 @@ import {
   type JobLease,
   type JobOutput,
   JOBS,
-  jobTicket,
+  ReturnJob,
   runEnded,
 } from '#contracts';
 import { Bus, WorkQueues } from '#messaging';
@@ -26,46 +28,69 @@ export type Handler<K extends JobKind> = (
 ) => Promise<JobOutput<K>>;
 
 const BEATS_PER_LEASE = 4;
-const REPORT_TRIES = 60;
-const REPORT_PAUSE_MS = 1000;
+const OUTAGE_MS = 180_000;
+const OUTAGE_LOOK_MS = 500;
 
 const jobSeconds = timer('job_seconds', 'Time that workers spent on jobs.', ['kind', 'result']);
 
 @Injectable()
 export class JobWorker {
+  private inHand = 0;
+
   constructor(
     private readonly context: Context,
     private readonly bus: Bus,
     private readonly questions: Questions,
-  ) {}
+  ) {
+    context.drainWhile(() => this.inHand > 0);
+  }
 
-  /** Works on jobs of one kind, up to `slots` at once, until the service stops. */
+  /** Works on jobs of one kind, up to `slots` at once, until the service drains. */
   serve<K extends JobKind>(kind: K, slots: number, handler: Handler<K>): void {
-    const { stopping, log } = this.context;
-    setMaxListeners(0, stopping);
-    const accept = async (message: unknown): Promise<(() => Promise<void>) | undefined> => {
-      const ticket = jobTicket.safeParse(message).data;
-      const claim = ticket && (await this.questions.ask(ClaimJob, ticket)).claim;
-      if (!ticket || !claim) return undefined;
-      const work = (signal: AbortSignal): Promise<unknown> =>
-        handler(JOBS[kind].input.parse(claim.input) as JobInput<K>, signal);
-      return () =>
-        this.carryOut(kind, { ...ticket, fence: claim.fence }, claim.lease_seconds, work);
+    const { draining: signal, log } = this.context;
+    const work = async (): Promise<void> => {
+      this.inHand += 1;
+      try {
+        const request = { kind, request_id: randomUUID() };
+        const { claim } = await this.questions.insist(ClaimJob, request, signal);
+        if (claim) await this.carryOut(kind, claim, handler);
+      } finally {
+        this.inHand -= 1;
+      }
     };
     const onError = (err: unknown): void =>
       log.warn({ err, kind }, 'could not take or report a job');
-    this.context.keep(
-      new WorkQueues(this.bus).pull({ queue: kind, slots, accept, onError, signal: stopping }),
-    );
+    this.context.keep(new WorkQueues(this.bus).pull({ queue: kind, slots, work, onError, signal }));
   }
 
-  private async carryOut(
-    kind: JobKind,
-    lease: JobLease,
-    leaseSeconds: number,
-    work: (signal: AbortSignal) => Promise<unknown>,
+  private async carryOut<K extends JobKind>(
+    kind: K,
+    claim: Claim,
+    handler: Handler<K>,
   ): Promise<void> {
+    const { lease } = claim;
     const { stopping, log } = this.context;
+    const { signal, letGo } = this.hold(claim);
+    const stopTimer = jobSeconds.startTimer({ kind });
+    try {
+      stopping.throwIfAborted();
+      const output = await handler(JOBS[kind].input.parse(claim.input) as JobInput<K>, signal);
+      // What was cut short may look like a result, such as a check that failed.
+      signal.throwIfAborted();
+      stopTimer({ result: 'done' });
+      await this.questions.insist(CompleteJob, { ...lease, output });
+    } catch (err) {
+      stopTimer({ result: signal.aborted ? 'called-off' : 'failed' });
+      if (!signal.aborted && !stopping.aborted) log.warn({ err, kind, ...lease }, 'job failed');
+      await this.giveUp(lease, err, signal);
+    } finally {
+      letGo();
+    }
+  }
+
+  /** Keeps the lease. The signal aborts when it has passed on, the run is over or the service stops. */
+  private hold({ lease, lease_seconds }: Claim): { signal: AbortSignal; letGo: () => void } {
+    const { stopping } = this.context;
     const job = new AbortController();
     setMaxListeners(0, job.signal);
     const callOff = (): void => job.abort(new Error('the job was called off'));
@@ -79,38 +104,31 @@ export class JobWorker {
           () => undefined,
         );
       },
-      (leaseSeconds * 1000) / BEATS_PER_LEASE,
+      (lease_seconds * 1000) / BEATS_PER_LEASE,
     );
-    const stopTimer = jobSeconds.startTimer({ kind });
-    try {
-      const output = await work(job.signal);
-      stopTimer({ result: 'done' });
-      await this.report(() => this.questions.ask(CompleteJob, { ...lease, output }));
-    } catch (err) {
-      const calledOff = job.signal.aborted;
-      stopTimer({ result: calledOff ? 'called-off' : 'failed' });
-      if (!calledOff) log.warn({ err, kind, ...lease }, 'job failed');
-      const failure = failureOf(calledOff ? job.signal.reason : err);
-      await this.report(() => this.questions.ask(FailJob, { ...lease, ...failure }));
-    } finally {
+    const letGo = (): void => {
       // Ends whatever the job had started side by side with the part that failed.
       callOff();
       clearInterval(heartbeat);
       stopping.removeEventListener('abort', callOff);
       stopListening();
-    }
+    };
+    return { signal: job.signal, letGo };
   }
 
-  /** An agent's hour of work is worth waiting for an orchestrator to come back. */
-  private async report(send: () => Promise<unknown>): Promise<void> {
-    for (let tries = 1; ; tries++) {
-      try {
-        await send();
-        return;
-      } catch (error) {
-        if (tries >= REPORT_TRIES || this.context.stopping.aborted) throw error;
-        await sleep(REPORT_PAUSE_MS);
-      }
-    }
+  /** A job that was called off has not failed, so it goes back with all its tries. */
+  private async giveUp(lease: JobLease, error: unknown, calledOff: AbortSignal): Promise<void> {
+    const failure = failureOf(error);
+    if (!failure.permanent) await this.sitOutOutage(calledOff);
+    if (calledOff.aborted || this.context.stopping.aborted)
+      await this.questions.insist(ReturnJob, lease);
+    else await this.questions.insist(FailJob, { ...lease, ...failure });
+  }
+
+  /** While a server is away the next try would fail too, so an outage costs a job one try. */
+  private async sitOutOutage(calledOff: AbortSignal): Promise<void> {
+    const until = performance.now() + OUTAGE_MS;
+    while (!calledOff.aborted && performance.now() < until && (await this.context.absentServer()))
+      await sleep(OUTAGE_LOOK_MS);
   }
 }

@@ -46,10 +46,10 @@ export class ModelBroker {
     const proxyUrl = requiredVariable(this.context.settings, 'PROOFLOOP_MODEL_PROXY_URL');
     const ttl_seconds = seconds + GRACE_SECONDS;
     const owner = { tenant, run_id, lineage_id };
-    const grant = await this.questions.ask(GrantModel, { ...owner, ttl_seconds, ...wanted });
+    const grant = await this.questions.insist(GrantModel, { ...owner, ttl_seconds, ...wanted });
     const access = { ...grant, proxyUrl };
     const release = (): Promise<OutputOf<typeof ReleaseModel>> =>
-      this.questions.ask(ReleaseModel, { token: grant.token });
+      this.questions.insist(ReleaseModel, { token: grant.token });
     const value = await use(access).catch(async (error: unknown) => {
       await release().then(throwIfSpent, () => undefined);
       throw error;

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { Refusal } from '#common';
 import { hostServices, SERVICE_NAMES } from '#service';
 
@@ -10,9 +10,13 @@ export async function serve(service: string, { port }: { port: number }): Promis
       `There is no service "${service}". Choose one of ${SERVICE_NAMES.join(', ')}.`,
     );
   }
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  const signals = new EventEmitter();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => signals.emit('stop'));
+  const stopped = once(signals, 'stop');
   const hosted = await hostServices({ names: [name], env: process.env, ports: { [name]: port } });
   await stopped;
+  // A second signal hands the work back without waiting for it.
+  await Promise.race([hosted.drain(), once(signals, 'stop')]);
   await hosted.close();
   return 0;
 }

@@ -1,11 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type BeforeApplicationShutdown,
-  Inject,
-  Injectable,
-  type OnApplicationShutdown,
-} from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { clip, Refusal } from '#common';
 import { counter } from '#telemetry';
 import { CATALOG, type Catalog } from '../catalog/catalog';
@@ -27,11 +21,9 @@ const denials = counter('model_denials_total', 'Calls that the proxy did not sen
   'reason',
 ]);
 
-const DRAIN_MS = 20_000;
-
 /** A call is admitted, sent and relayed. A Refusal before the first byte is the caller's answer. */
 @Injectable()
-export class Forwarder implements BeforeApplicationShutdown, OnApplicationShutdown {
+export class Forwarder implements OnApplicationShutdown {
   private readonly calls = new Set<Promise<void>>();
 
   constructor(
@@ -49,12 +41,7 @@ export class Forwarder implements BeforeApplicationShutdown, OnApplicationShutdo
     return call;
   }
 
-  /** Lets the calls in hand finish before their connections are closed. */
-  async beforeApplicationShutdown(): Promise<void> {
-    await Promise.race([Promise.allSettled(this.calls), sleep(DRAIN_MS, [], { ref: false })]);
-  }
-
-  /** Those that were cut off are still charged, and give back their permits. */
+  /** Calls that a drain cut off are still charged, and give back their permits. */
   async onApplicationShutdown(): Promise<void> {
     await Promise.allSettled(this.calls);
     await this.lines.close();
