@@ -1,0 +1,128 @@
+import { Refusal } from '#common';
+import { TIERS } from '#contracts';
+import type { BenchOptions, BenchResult } from '../benchmark';
+import { POLICIES } from './policies';
+import { type Played, simulate } from './simulate';
+import { CRITERIA, type World, WORLDS } from './worlds';
+
+const SEEDS = 20;
+const QUICK_SEEDS = 2;
+const MOST_ABOVE_ORACLE = 0.15;
+/** A tier is starved when it gets no attempt after this share of the criteria. */
+const LATE = 0.75;
+/** A tier that recovered must have most of the attempts again after this share. */
+const SETTLED = 0.9;
+
+interface Score {
+  policy: string;
+  cost_per_pass_usd: number;
+  /** The mean over the seeds, and the worst of them. */
+  above_oracle: number;
+  worst_above_oracle: number;
+  /** Of attempts. */
+  pass_rate: number;
+  /** Of criteria, within their retries. */
+  proven_rate: number;
+}
+
+interface WorldScore {
+  world: string;
+  passed: boolean;
+  /** The least that any tier had of the last quarter's attempts, in any seed. */
+  fewest_late_attempts: number;
+  recovered_share?: number;
+  policies: Score[];
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+function share(played: Played[], test: (attempt: Played) => boolean): number {
+  return played.filter(test).length / played.length;
+}
+
+function costPerPass(played: Played[]): number {
+  return mean(played.map(({ usd }) => usd)) / share(played, ({ passed }) => passed);
+}
+
+function scoreOf(policy: string, plays: Played[][], oracle: Played[][]): Score {
+  const above = plays.map((played, i) => costPerPass(played) / costPerPass(oracle[i] ?? []) - 1);
+  return {
+    policy,
+    cost_per_pass_usd: mean(plays.map(costPerPass)),
+    above_oracle: mean(above),
+    worst_above_oracle: Math.max(...above),
+    pass_rate: share(plays.flat(), ({ passed }) => passed),
+    proven_rate: plays.flat().filter(({ passed }) => passed).length / (CRITERIA * plays.length),
+  };
+}
+
+function play(world: World, seeds: number[]): WorldScore {
+  const plays = new Map(
+    Object.entries(POLICIES).map(([name, policy]) => [
+      name,
+      seeds.map((seed) => simulate(world, policy, seed)),
+    ]),
+  );
+  const [router = [], oracle = []] = [plays.get('router'), plays.get('oracle')];
+  const after = (start: number): Played[][] =>
+    router.map((played) => played.filter(({ progress }) => progress >= start));
+  const fewest = Math.min(
+    ...after(LATE).flatMap((late) => TIERS.map((t) => late.filter(({ tier }) => tier === t).length)),
+  );
+  const { slump } = world;
+  const recovered = slump && share(after(SETTLED).flat(), ({ tier }) => tier === slump.tier);
+  const isCheap = scoreOf('router', router, oracle).above_oracle <= MOST_ABOVE_ORACLE;
+  return {
+    world: world.name,
+    passed: fewest > 0 && (recovered === undefined ? isCheap : recovered > 0.5),
+    fewest_late_attempts: fewest,
+    recovered_share: recovered,
+    policies: [...plays].map(([name, played]) => scoreOf(name, played, oracle)),
+  };
+}
+
+function percent(value: number): string {
+  return `${(value * 100).toFixed(1)}%`;
+}
+
+function row(label: string, cells: string[]): string {
+  return label.padEnd(28) + cells.map((cell) => cell.padStart(14)).join('');
+}
+
+function lines({ world, passed, policies, ...router }: WorldScore): string[] {
+  return [
+    '',
+    `${world}${passed ? '' : ': MISSED'}`,
+    ...policies.map((score) =>
+      row(`  ${score.policy}`, [
+        `$${score.cost_per_pass_usd.toFixed(3)}`,
+        ...[score.above_oracle, score.worst_above_oracle].map(percent),
+        ...[score.pass_rate, score.proven_rate].map(percent),
+      ]),
+    ),
+    `  In the last quarter, the router gave every tier at least ${router.fewest_late_attempts} attempts.`,
+    ...(router.recovered_share === undefined
+      ? []
+      : [`  In the last tenth, the tier that recovered had ${percent(router.recovered_share)}.`]),
+  ];
+}
+
+export function routing({ only = '', quick }: BenchOptions): Promise<BenchResult> {
+  const chosen = WORLDS.filter(({ name }) => name.includes(only));
+  if (chosen.length === 0) {
+    const names = WORLDS.map(({ name }) => name).join('; ');
+    throw new Refusal('invalid', `No world's name holds "${only}". They are: ${names}.`);
+  }
+  const seeds = Array.from({ length: quick ? QUICK_SEEDS : SEEDS }, (_, i) => i + 1);
+  const worlds = chosen.map((world) => play(world, seeds));
+  const text = [
+    `The real router on simulated models: ${CRITERIA} criteria in each world, ${seeds.length} seeds`,
+    row('', ['Cost for a', 'Above', 'In the', 'Attempts', 'Criteria']),
+    row('', ['proven pass', 'the oracle', 'worst seed', 'that pass', 'proven']),
+    ...worlds.flatMap(lines),
+  ].join('\n');
+  const figures = { criteria: CRITERIA, seeds: seeds.length, worlds };
+  return Promise.resolve({ passed: worlds.every(({ passed }) => passed), text, figures });
+}

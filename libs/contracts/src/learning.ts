@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { agentRole } from './attempts';
+import { repositoryKey, runId, tenantId } from './ids';
+import { modelProtocol } from './models';
+import { question } from './question';
+import { complexity, tier, tierModel } from './tiers';
+
+/** The tiers that the router may choose among, each with a model of its own: none, or at least two. */
+export const DescribeTiers = question(
+  'model-proxy.tiers',
+  z.object({ tenant: tenantId, protocols: z.array(modelProtocol).optional() }),
+  z.object({ tiers: z.array(tierModel) }),
+);
+
+export const posterior = z.object({
+  tier,
+  model: z.string(),
+  trials: z.int(),
+  passes: z.int(),
+  /** Of the Beta distribution, in which older trials weigh less. */
+  alpha: z.number(),
+  beta: z.number(),
+  mean: z.number(),
+  /** Of one attempt. Null for a model without a price, or without a trial. */
+  cost_usd: z.number().nullable(),
+  cost_per_pass_usd: z.number().nullable(),
+  /** It failed half of its latest attempts. */
+  gives_way: z.boolean(),
+  /** How often the router would choose it now. */
+  share: z.number(),
+});
+export type Posterior = z.infer<typeof posterior>;
+
+export const routing = z.object({
+  enabled: z.boolean(),
+  tiers: z.array(tierModel),
+  classes: z.array(
+    z.object({
+      complexity,
+      trials: z.int(),
+      mode: z.enum(['uniform', 'thompson']),
+      posteriors: z.array(posterior),
+    }),
+  ),
+});
+export type Routing = z.infer<typeof routing>;
+
+export const GetRouting = question(
+  'orchestrator.routing',
+  z.object({ tenant: tenantId, tiers: z.array(tierModel) }),
+  routing,
+);
+
+export const lessonId = z.string().regex(/^[0-9a-f]{12}$/);
+
+export const lesson = z.object({
+  id: lessonId,
+  repository: repositoryKey,
+  role: agentRole,
+  text: z.string(),
+  state: z.enum(['promoted', 'recent', 'dormant', 'archived', 'expired', 'forgotten']),
+  /** It has recurred enough to be worth promoting. */
+  offered: z.boolean(),
+  trust: z.number(),
+  days_seen: z.int(),
+  /** Days in UTC. */
+  first_seen: z.string(),
+  last_seen: z.string(),
+});
+export type Lesson = z.infer<typeof lesson>;
+
+export const memoryFilter = z.object({
+  repository: repositoryKey.optional(),
+  role: agentRole.optional(),
+  /** `all` adds the archived, expired and forgotten. */
+  show: z.enum(['current', 'all']).default('current'),
+});
+export type MemoryFilter = z.infer<typeof memoryFilter>;
+
+export const lessonList = z.object({ lessons: z.array(lesson) });
+
+export const ListLessons = question(
+  'orchestrator.lessons',
+  memoryFilter.extend({ tenant: tenantId }),
+  lessonList,
+);
+
+export const RuleOnLesson = question(
+  'orchestrator.rule-on-lesson',
+  z.object({ tenant: tenantId, id: lessonId, ruling: z.enum(['promoted', 'forgotten']) }),
+  lesson,
+);
+
+/** What a role is told, apart from what the asking lineage found out for itself. */
+export const RecallMemory = question(
+  'orchestrator.recall',
+  z.object({ tenant: tenantId, repository: repositoryKey, role: agentRole, lineage_id: runId }),
+  z.object({ text: z.string() }),
+);

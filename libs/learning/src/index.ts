@@ -1,0 +1,4 @@
+export * from './complexity';
+export * from './evidence';
+export * from './random';
+export * from './router';
