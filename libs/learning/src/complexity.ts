@@ -69,6 +69,8 @@ export function classifier(history: Likeness[]): (criterion: Likeness) => Classe
       });
     const remark = `like a past criterion, by ${score.toFixed(2)}`;
     if (score >= LENDS_ITS_CLASS) return { complexity: past, remark };
-    return score >= ADDS_CONFIDENCE && past === complexity ? { complexity, remark } : { complexity };
+    return score >= ADDS_CONFIDENCE && past === complexity
+      ? { complexity, remark }
+      : { complexity };
   };
 }

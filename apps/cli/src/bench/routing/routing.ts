@@ -69,7 +69,9 @@ function play(world: World, seeds: number[]): WorldScore {
   const after = (start: number): Played[][] =>
     router.map((played) => played.filter(({ progress }) => progress >= start));
   const fewest = Math.min(
-    ...after(LATE).flatMap((late) => TIERS.map((t) => late.filter(({ tier }) => tier === t).length)),
+    ...after(LATE).flatMap((late) =>
+      TIERS.map((t) => late.filter(({ tier }) => tier === t).length),
+    ),
   );
   const { slump } = world;
   const recovered = slump && share(after(SETTLED).flat(), ({ tier }) => tier === slump.tier);
