@@ -6,6 +6,7 @@ const BENCHMARKS = new Map<string, () => Promise<Benchmark>>([
   ['trust', async () => (await import('../bench/trust/trust.js')).trust],
   ['concurrency', async () => (await import('../bench/concurrency/concurrency.js')).concurrency],
   ['overhead', async () => (await import('../bench/overhead/overhead.js')).overhead],
+  ['routing', async () => (await import('../bench/routing/routing.js')).routing],
 ]);
 
 export async function bench(name: string, options: BenchOptions & JsonOption): Promise<number> {
