@@ -1,8 +1,8 @@
 const shared = {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   transform: { '\\.[jt]s$': '@swc/jest' },
-  // This package is ESM only. Node can `require` it, but jest's own loader cannot.
-  transformIgnorePatterns: ['/node_modules/(?!@agentclientprotocol/)'],
+  // These packages are ESM only. Node can `require` them, but jest's own loader cannot.
+  transformIgnorePatterns: ['/node_modules/(?!@agentclientprotocol/|@secretlint/)'],
   moduleNameMapper: {
     '^#test/(.*)$': '<rootDir>/test/support/$1',
     '^#([a-z-]+)$': '<rootDir>/libs/$1/src/index.ts',

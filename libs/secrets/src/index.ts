@@ -1,0 +1,2 @@
+export * from './find-secrets';
+export * from './in-command';
