@@ -1,6 +1,7 @@
 import { clipStart, printable } from '#common';
 import type { Command, Exit, SandboxProcess } from '#sandbox';
 import type { Assignment, Failure } from './agent';
+import { refusalOf } from './command-guard';
 import { Transcript } from './transcript';
 
 /** How long a program may take to exit by itself after its final result. */
@@ -26,7 +27,7 @@ export class Session {
   private constructor(
     readonly child: SandboxProcess,
     private readonly assignment: Assignment,
-    transcript: Transcript,
+    private readonly transcript: Transcript,
   ) {
     this.errors = new Transcript(transcript.secrets, 16 * 1024);
     for (const stream of [child.stdout, child.stderr]) {
@@ -53,6 +54,13 @@ export class Session {
     const env = { ...launch.env, ...assignment.env };
     const child = await workspace.start({ ...launch, env, timeoutMs, signal });
     return new Session(child, assignment, transcript);
+  }
+
+  /** Why the program may not run a command, if it may not. */
+  async refusalOf(command: string): Promise<string | undefined> {
+    const refusal = await refusalOf(command, this.transcript);
+    if (refusal) this.transcript.add(`\n${refusal}\n`);
+    return refusal;
   }
 
   /** A slow tool, such as a test suite, is not silence. */

@@ -13,12 +13,19 @@ export class Transcript {
   private head = '';
   private tail = '';
   private length = 0;
+  private readonly concealed = new Set<string>();
 
-  /** `secrets` is asked late, since an agent may replace its tokens while it works. */
+  /** `known` is asked late, since an agent may replace its tokens while it works. */
   constructor(
-    readonly secrets: () => string[],
+    private readonly known: () => string[],
     private readonly keep = 512 * 1024,
   ) {}
+
+  readonly secrets = (): string[] => [...this.known(), ...this.concealed];
+
+  conceal(values: string[]): void {
+    for (const value of values) this.concealed.add(value);
+  }
 
   add(text: string): void {
     const room = this.keep - this.head.length;

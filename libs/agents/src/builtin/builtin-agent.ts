@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { ToolResultPart } from 'ai';
-import { clip } from '#common';
+import { clip, isRecord } from '#common';
 import { modelProtocol } from '#contracts';
 import { languageModel, renderPrompt } from '#models';
 import type { BuiltinSettings } from '#settings';
 import type { Agent, Assignment } from '../agent';
+import { refusalOf } from '../command-guard';
 import { DEFAULT_RETRIES, modelOf } from '../model';
 import { replied, resultOf, type Outcome } from '../result';
 import { timedOut } from '../session';
@@ -29,7 +30,9 @@ async function loop(
   const conversation = new Conversation(prompt, context_chars);
   const perform = async (call: Call): Promise<string> => {
     transcript.add(`> ${describe(call)}\n`);
-    const output = await runTool(assignment, call.toolName, call.input);
+    const command = isRecord(call.input) ? call.input.command : undefined;
+    const refusal = typeof command === 'string' ? await refusalOf(command, transcript) : undefined;
+    const output = refusal ?? (await runTool(assignment, call.toolName, call.input));
     transcript.add(`${output}\n\n`);
     return output;
   };

@@ -5,8 +5,6 @@ import {
   PROTOCOL_VERSION,
   RequestError,
   type ClientContext,
-  type RequestPermissionRequest,
-  type RequestPermissionResponse,
   type StopReason,
   type Stream,
 } from '@agentclientprotocol/sdk';
@@ -15,6 +13,7 @@ import type { Failure } from '../agent';
 import type { Dialect } from '../profile';
 import { NO_RESULT, providerFailed, replied, type Outcome } from '../result';
 import type { Session } from '../session';
+import { Permissions } from './acp-permission';
 import { classify } from './classify';
 
 const AUTH_REQUIRED = -32000;
@@ -29,16 +28,6 @@ function streamOf({ child }: Session): Stream {
   child.stdout.on('data', (text: string) => void writer.write(Buffer.from(text)).catch(ignore));
   child.exit.then(close, close);
   return ndJsonStream(Writable.toWeb(child.stdin), readable);
-}
-
-/** The sandbox is the boundary, so whatever the agent asks to do in it is allowed. */
-function allow({ options }: RequestPermissionRequest): RequestPermissionResponse {
-  const option =
-    options.find(({ kind }) => kind === 'allow_once') ??
-    options.find(({ kind }) => kind === 'allow_always');
-  return {
-    outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
-  };
 }
 
 function outcomeOf(stopReason: StopReason, reply: string): Outcome {
@@ -57,6 +46,7 @@ function failureOf({ code, message, data }: RequestError): Failure {
 async function takeTurn(
   agent: ClientContext,
   session: Session,
+  permissions: Permissions,
   prompt: string,
   cwd: string,
 ): Promise<Outcome> {
@@ -74,6 +64,8 @@ async function takeTurn(
       reply = clipStart(reply + update.content.text, MAX_REPLY);
     }
     if (update.sessionUpdate === 'tool_call') reply = '';
+    if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update')
+      permissions.note(update);
     if (
       update.sessionUpdate === 'tool_call' ||
       (update.sessionUpdate === 'tool_call_update' && update.status)
@@ -86,15 +78,13 @@ async function takeTurn(
 /** The Agent Client Protocol, over the program's standard input and output. */
 export const acp: Dialect = async (session, prompt, places) => {
   let outcome: Outcome | undefined;
+  const permissions = new Permissions(session);
   let broken = NO_RESULT;
   try {
     outcome = await client({ name: 'proofloop' })
-      .onRequest('session/request_permission', ({ params }) => {
-        session.tool(params.toolCall.toolCallId, true);
-        return allow(params);
-      })
+      .onRequest('session/request_permission', ({ params }) => permissions.decide(params))
       .connectWith(streamOf(session), (agent) =>
-        takeTurn(agent, session, prompt, places.workspace),
+        takeTurn(agent, session, permissions, prompt, places.workspace),
       );
   } catch (error) {
     if (error instanceof RequestError) outcome = { reply: '', failure: failureOf(error) };

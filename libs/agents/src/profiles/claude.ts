@@ -1,5 +1,4 @@
-import { claudeStream } from '../dialects/claude-stream';
-import { jsonLines } from '../dialects/json-lines';
+import { claudeWithHooks } from '../dialects/claude-hooks';
 import type { Profile } from '../profile';
 
 export const claude: Profile = {
@@ -15,10 +14,17 @@ export const claude: Profile = {
     hosts: ['api.anthropic.com', 'platform.claude.com', 'console.anthropic.com', 'claude.ai'],
     command: 'claude auth login',
   },
-  dialect: jsonLines(claudeStream),
+  dialect: claudeWithHooks,
   setup: ({ places, route, baseUrl, retries }) => ({
     args: [
-      ...['--print', '--output-format', 'stream-json', '--verbose'],
+      ...[
+        '--print',
+        '--input-format',
+        'stream-json',
+        '--output-format',
+        'stream-json',
+        '--verbose',
+      ],
       ...['--dangerously-skip-permissions', '--no-session-persistence'],
       // The repository's hooks, settings and MCP servers stay out. Its CLAUDE.md comes back in.
       ...['--add-dir', places.workspace, '--setting-sources', 'user', '--strict-mcp-config'],

@@ -21,6 +21,8 @@ export const opencode: Profile = {
     env: {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
         share: 'disabled',
+        // So that each command comes before the guard.
+        permission: { bash: 'ask' },
         instructions: [`${places.workspace}/AGENTS.md`],
         ...(route && provider(route)),
       }),
