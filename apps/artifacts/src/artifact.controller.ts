@@ -10,8 +10,7 @@ export class ArtifactController {
 
   @Answers(RecordArtifact)
   async record(manifest: InputOf<typeof RecordArtifact>): Promise<OutputOf<typeof RecordArtifact>> {
-    await this.artifacts.record(manifest);
-    return {};
+    return { store_again: await this.artifacts.record(manifest) };
   }
 
   @Answers(ListArtifacts)

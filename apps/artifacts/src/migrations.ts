@@ -23,4 +23,19 @@ export const migrations = [
        PRIMARY KEY (tenant, repository, tree)
      );`,
   ),
+  sqlMigration(
+    'AddTombstones1798190003100',
+    `ALTER TABLE manifests
+       ADD pruned_at timestamptz,
+       ADD swept boolean NOT NULL DEFAULT false;
+     CREATE UNIQUE INDEX one_body_for_a_contract ON manifests (tenant, run_id) WHERE kind = 'result';
+
+     CREATE TABLE uses (
+       tenant text NOT NULL,
+       subject text NOT NULL,
+       used_at timestamptz,
+       pruned_at timestamptz,
+       PRIMARY KEY (tenant, subject)
+     );`,
+  ),
 ];

@@ -18,7 +18,7 @@ export class TreeController {
     trees,
     ...scope
   }: InputOf<typeof RequireTrees>): Promise<OutputOf<typeof RequireTrees>> {
-    for (const tree of trees) await this.trees.depthOrFail(scope, tree);
+    await this.trees.require(scope, trees);
     return {};
   }
 

@@ -6,6 +6,7 @@ import type { TreeUpload } from '#contracts';
 import { Database } from '#database';
 import { type Scope, storePack } from '#git';
 import { BLOBS, Context } from '#service';
+import { UsesRepository } from './uses.repository';
 
 /** A worker with a cold cache fetches every pack of a chain, so long ones are not offered. */
 const LONGEST_CHAIN = 32;
@@ -32,9 +33,22 @@ export class TreeService {
     private readonly context: Context,
     private readonly database: Database,
     @Inject(BLOBS) private readonly blobs: BlobStore,
+    private readonly uses: UsesRepository,
   ) {}
 
-  async recent({ tenant, repository }: Scope): Promise<string[]> {
+  async recent(scope: Scope): Promise<string[]> {
+    if ((await this.latest(scope)).length === 0) return [];
+    await this.uses.touch(scope.tenant, scope.repository);
+    // Only what is read after that is safe from a prune.
+    return this.latest(scope);
+  }
+
+  async require(scope: Scope, trees: string[]): Promise<void> {
+    await this.uses.touch(scope.tenant, scope.repository);
+    for (const tree of trees) await this.depthOrFail(scope, tree);
+  }
+
+  private async latest({ tenant, repository }: Scope): Promise<string[]> {
     const rows = await this.database.rows<{ tree: string }>(
       `SELECT tree FROM uploads WHERE tenant = $1 AND repository = $2 AND depth < $3
        ORDER BY created_at DESC LIMIT $4`,
@@ -43,7 +57,7 @@ export class TreeService {
     return rows.map((row) => row.tree);
   }
 
-  async depthOrFail({ tenant, repository }: Scope, tree: string): Promise<number> {
+  private async depthOrFail({ tenant, repository }: Scope, tree: string): Promise<number> {
     const [row] = await this.database.rows<{ depth: number }>(
       'SELECT depth FROM uploads WHERE tenant = $1 AND repository = $2 AND tree = $3',
       [tenant, repository, tree],
@@ -59,6 +73,7 @@ export class TreeService {
     pack: Readable,
   ): Promise<void> {
     const scope = { tenant, repository };
+    await this.uses.touch(tenant, repository);
     const depth = parent ? (await this.depthOrFail(scope, parent)) + 1 : 0;
     const body = Readable.from(within(this.context.settings.limits.tree_bytes, pack), {
       objectMode: false,

@@ -37,6 +37,20 @@ describe.each(['S3', 'folder'])('the %s store', (name) => {
     expect(await stores[name].stat('broken')).toBeUndefined();
   });
 
+  test('lists a folder, and removes a key however often it is asked', async () => {
+    const keys = async () => {
+      const found: string[] = [];
+      for await (const { key } of stores[name].list('listed/')) found.push(key);
+      return found.sort();
+    };
+    expect(await keys()).toEqual([]);
+    for (const key of ['listed/a/b', 'listed/c', 'listed-not'])
+      await stores[name].put(key, Buffer.from('x'));
+    expect(await keys()).toEqual(['listed/a/b', 'listed/c']);
+    await Promise.all([stores[name].remove('listed/c'), stores[name].remove('listed/c')]);
+    expect(await keys()).toEqual(['listed/a/b']);
+  });
+
   test('takes one body twice at once, and hides it from another tenant', async () => {
     const put = () => putBody(stores[name], 'one', Buffer.from('같은 body'));
     const [id, again] = await Promise.all([put(), put()]);

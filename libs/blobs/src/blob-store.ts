@@ -6,11 +6,24 @@ export interface BlobInfo {
   meta: Record<string, string>;
 }
 
+export interface BlobEntry {
+  key: string;
+  bytes: number;
+  modified: Date;
+}
+
 /** Bodies under keys. A body appears whole or not at all. */
 export interface BlobStore {
   put(key: string, body: Buffer | Readable, meta?: Record<string, string>): Promise<void>;
   stat(key: string): Promise<BlobInfo | undefined>;
   /** Rejects with a `not-found` Refusal when the key is missing. */
   get(key: string): Promise<Readable>;
+  /** Every key under a folder, which is empty or ends in a slash. */
+  list(folder: string): AsyncIterable<BlobEntry>;
+  /** A key that is missing is no error. */
+  remove(key: string): Promise<void>;
   ping(): Promise<void>;
 }
+
+/** A Postgres advisory lock. Whoever removes a blob shares it, and a backup holds it alone. */
+export const DELETION_LOCK = 'proofloop blob deletions';

@@ -14,6 +14,10 @@ export async function putBody(blobs: BlobStore, tenant: string, body: Buffer): P
   return id;
 }
 
+export function removeBody(blobs: BlobStore, tenant: string, id: string): Promise<void> {
+  return blobs.remove(keyOf(tenant, id));
+}
+
 /** The stream fails before its last chunk if the body is not what was stored. */
 export async function getBody(blobs: BlobStore, tenant: string, id: string): Promise<Readable> {
   const stored = await blobs.get(keyOf(tenant, id));

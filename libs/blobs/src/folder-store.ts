@@ -1,9 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf, Refusal } from '#common';
-import type { BlobInfo, BlobStore } from './blob-store';
+import type { BlobEntry, BlobInfo, BlobStore } from './blob-store';
+
+const DRAFTS = '.drafts';
+
+function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT') throw error;
+  return undefined;
+}
 
 /** For a machine where no MinIO can be had. Each key is a folder, so it appears in one rename. */
 export class FolderStore implements BlobStore {
@@ -14,7 +21,7 @@ export class FolderStore implements BlobStore {
     body: Buffer | Readable,
     meta: Record<string, string> = {},
   ): Promise<void> {
-    const draft = join(this.root, '.drafts', randomUUID());
+    const draft = join(this.root, DRAFTS, randomUUID());
     await mkdir(draft, { recursive: true });
     try {
       await writeFile(join(draft, 'body'), body, { flush: true });
@@ -46,6 +53,25 @@ export class FolderStore implements BlobStore {
     } catch (error) {
       throw codeOf(error) === 'ENOENT' ? new Refusal('not-found', `No blob at ${key}.`) : error;
     }
+  }
+
+  async *list(folder: string): AsyncGenerator<BlobEntry> {
+    const path = join(this.root, folder);
+    for (const entry of (await readdir(path, { withFileTypes: true }).catch(unlessMissing)) ?? []) {
+      if (entry.isDirectory() && entry.name !== DRAFTS) yield* this.list(`${folder}${entry.name}/`);
+      else if (entry.name === 'body') {
+        const info = await stat(join(path, 'body')).catch(unlessMissing);
+        if (info) yield { key: folder.slice(0, -1), bytes: info.size, modified: info.mtime };
+      }
+    }
+  }
+
+  /** Moved away first, so that a key is never left with half of its files. */
+  async remove(key: string): Promise<void> {
+    const draft = join(this.root, DRAFTS, randomUUID());
+    await mkdir(join(this.root, DRAFTS), { recursive: true });
+    await rename(join(this.root, key), draft).catch(unlessMissing);
+    await rm(draft, { recursive: true, force: true });
   }
 
   async ping(): Promise<void> {

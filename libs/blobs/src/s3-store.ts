@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { Client } from 'minio';
+import { type BucketItem, Client } from 'minio';
 import { codeOf, Refusal } from '#common';
-import type { BlobInfo, BlobStore } from './blob-store';
+import type { BlobEntry, BlobInfo, BlobStore } from './blob-store';
 
 export interface S3Settings {
   url: string;
@@ -91,6 +91,17 @@ export class S3Store implements BlobStore {
     } catch (error) {
       throw isMissing(error) ? new Refusal('not-found', `No blob at ${key}.`) : error;
     }
+  }
+
+  async *list(folder: string): AsyncGenerator<BlobEntry> {
+    const items = this.client.listObjectsV2(this.bucket, folder, true);
+    for await (const item of items as AsyncIterable<BucketItem>) {
+      if (item.name) yield { key: item.name, bytes: item.size, modified: item.lastModified };
+    }
+  }
+
+  remove(key: string): Promise<void> {
+    return this.client.removeObject(this.bucket, key);
   }
 
   async ping(): Promise<void> {

@@ -7,6 +7,7 @@ export const REFUSAL_KINDS = [
   'too-large',
   'unavailable',
   'corrupt',
+  'pruned',
 ] as const;
 export type RefusalKind = (typeof REFUSAL_KINDS)[number];
 

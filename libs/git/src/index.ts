@@ -1,6 +1,6 @@
 export * from './checkout';
 export { emptyTree, formatOf, objectId } from './ids';
-export { hasTree, storePack } from './packs';
+export { hasTree, packFolder, storePack } from './packs';
 export { checkPath, decodePath, encodePath, isSafeName, parentsOf } from './paths';
 export * from './repository';
 export * from './repository-cache';

@@ -25,9 +25,13 @@ export function scopePath({ tenant, repository }: Scope): string {
     .join('/');
 }
 
+export function packFolder(scope: Scope): string {
+  return `packs/${scopePath(scope)}/`;
+}
+
 export function packKey(scope: Scope, tree: TreeId): string {
   formatOf(tree);
-  return `packs/${scopePath(scope)}/${tree}`;
+  return packFolder(scope) + tree;
 }
 
 export async function hasTree(blobs: BlobStore, scope: Scope, tree: TreeId): Promise<boolean> {

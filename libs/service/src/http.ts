@@ -12,6 +12,7 @@ const STATUS: Record<RefusalKind, number> = {
   forbidden: 403,
   'not-found': 404,
   conflict: 409,
+  pruned: 410,
   'too-large': 413,
   corrupt: 502,
   unavailable: 503,

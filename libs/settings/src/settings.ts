@@ -12,6 +12,7 @@ export type Environment = Record<string, string | undefined>;
 
 const count = z.int().positive();
 const drainSeconds = z.number().min(0).max(86_400);
+const days = z.number().min(0).max(36_500);
 const GIB = 1024 ** 3;
 
 const fileSchema = z.strictObject({
@@ -35,6 +36,9 @@ const fileSchema = z.strictObject({
       agent_slots: count.default(32),
       check_slots: count.default(Math.max(4, availableParallelism())),
     })
+    .prefault({}),
+  artifacts: z
+    .strictObject({ retention_days: days.default(90), replay_retention_days: days.default(90) })
     .prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   models: modelSettingsSchema.prefault({}),

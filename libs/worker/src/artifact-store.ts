@@ -26,7 +26,9 @@ export class ArtifactStore {
     const id = sha256(body);
     if (!this.stored.has(`${run_id}/${id}`)) {
       await putBody(this.blobs, tenant, body);
-      await this.questions.insist(RecordArtifact, { tenant, run_id, id, kind, bytes: body.length });
+      const manifest = { tenant, run_id, id, kind, bytes: body.length };
+      const { store_again } = await this.questions.insist(RecordArtifact, manifest);
+      if (store_again) await putBody(this.blobs, tenant, body);
       this.stored.set(`${run_id}/${id}`, true);
     }
     return id;
