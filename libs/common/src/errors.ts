@@ -5,6 +5,7 @@ export const REFUSAL_KINDS = [
   'not-found',
   'conflict',
   'too-large',
+  'over-limit',
   'unavailable',
   'corrupt',
   'pruned',
@@ -19,6 +20,8 @@ export class Refusal extends Error {
   constructor(
     readonly kind: RefusalKind,
     message: string,
+    /** When waiting is all that it takes. */
+    readonly retryAfterSeconds?: number,
   ) {
     super(message);
     this.name = 'Refusal';

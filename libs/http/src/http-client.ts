@@ -20,6 +20,7 @@ async function refusalFrom(response: IncomingMessage, url: URL): Promise<Refusal
   return new Refusal(
     REFUSAL_KINDS.find((kind) => kind === code) ?? byStatus,
     typeof detail === 'string' ? detail : `${url.origin} answered with status ${status}.`,
+    Number(response.headers['retry-after']) || undefined,
   );
 }
 

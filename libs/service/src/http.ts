@@ -14,6 +14,7 @@ const STATUS: Record<RefusalKind, number> = {
   conflict: 409,
   pruned: 410,
   'too-large': 413,
+  'over-limit': 429,
   corrupt: 502,
   unavailable: 503,
 };
@@ -38,6 +39,9 @@ export class ProblemFilter implements ExceptionFilter {
     const status = statusOf(error);
     if (status >= 500) this.log.error({ err: error }, 'request failed');
     if (status === 401) reply.header('www-authenticate', 'Bearer');
+    if (error instanceof Refusal && error.retryAfterSeconds) {
+      reply.header('retry-after', error.retryAfterSeconds);
+    }
     if (reply.raw.headersSent) return void reply.raw.destroy();
     void reply
       .status(status)

@@ -2,3 +2,4 @@ export * from './agents';
 export * from './models';
 export * from './sandbox';
 export * from './settings';
+export * from './tenants';

@@ -7,6 +7,7 @@ import { codeOf, messageOf, Refusal } from '#common';
 import { agentSettingsSchema } from './agents';
 import { modelSettingsSchema } from './models';
 import { sandboxSettingsSchema } from './sandbox';
+import { oidcSchema, tenantLimitsSchema, webhookSettingsSchema } from './tenants';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -43,6 +44,9 @@ const fileSchema = z.strictObject({
   sandbox: sandboxSettingsSchema.prefault({}),
   models: modelSettingsSchema.prefault({}),
   agents: agentSettingsSchema.prefault({}),
+  tenant_limits: tenantLimitsSchema.prefault({}),
+  oidc: oidcSchema.default([]),
+  webhooks: webhookSettingsSchema.prefault({}),
 });
 
 export type Settings = z.infer<typeof fileSchema> & {
