@@ -126,6 +126,13 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     ),
   ).requiredOption('--tenant <name>', 'the tenant, which is made if it is new');
 
+  const admin = program.command('admin').description("an operator's tasks");
+  withJson(
+    add(admin, 'migrate [services...]', 'update the tables in PROOFLOOP_DATABASE_URL', () =>
+      import('./commands/migrate.js').then((m) => m.migrate),
+    ),
+  );
+
   withJson(
     add(program, 'up', 'start the embedded stack', () =>
       import('./commands/up.js').then((m) => m.up),

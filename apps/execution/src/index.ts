@@ -1,5 +1,13 @@
 import type { ServiceDefinition } from '#service';
-import { AgentRunner, ArtifactStore, Bench, Briefs, JobWorker, ModelBroker } from '#worker';
+import {
+  AgentRunner,
+  ArtifactStore,
+  Bench,
+  Briefs,
+  JobWorker,
+  ModelBroker,
+  SandboxProof,
+} from '#worker';
 import { AttemptService } from './attempt.service';
 import { ExecutionController } from './execution.controller';
 import { LandingService } from './landing.service';
@@ -11,6 +19,7 @@ export const service: ServiceDefinition = {
   providers: [
     JobWorker,
     Bench,
+    SandboxProof,
     ArtifactStore,
     Briefs,
     ModelBroker,

@@ -1,6 +1,15 @@
 import { MAX_SEED_REQUEST_BYTES } from '#contracts';
 import type { ServiceDefinition } from '#service';
-import { AgentRunner, ArtifactStore, Bench, Briefs, JobWorker, ModelBroker, Oracle } from '#worker';
+import {
+  AgentRunner,
+  ArtifactStore,
+  Bench,
+  Briefs,
+  JobWorker,
+  ModelBroker,
+  Oracle,
+  SandboxProof,
+} from '#worker';
 import { AuthorService } from './author/author.service';
 import { DisputeService } from './author/dispute.service';
 import { Drafter } from './author/drafter';
@@ -30,7 +39,7 @@ export const service: ServiceDefinition = {
   bodyLimit: MAX_SEED_REQUEST_BYTES,
   controllers: [VaultController, VerificationController],
   providers: [
-    ...[JobWorker, Bench, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
+    ...[JobWorker, Bench, SandboxProof, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
     ...[Drafter, AuthorService, DisputeService],
     ...[AssertionService, Reviewer, ConsensusClient, ReviewService],
     ...[Cipher, Vault, Results, Dossiers],

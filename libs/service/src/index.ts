@@ -6,3 +6,4 @@ export * from './questions';
 export * from './service';
 export { BLOBS } from './resources';
 export * from './health.controller';
+export * from './migrate';

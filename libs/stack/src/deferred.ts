@@ -7,6 +7,9 @@ import type * as Supervisor from './servers/supervisor';
 
 const load = createRequire(__filename);
 
+export const ensureProgram: typeof Ensure.ensureProgram = (want, context) =>
+  (load('./programs/ensure') as typeof Ensure).ensureProgram(want, context);
+
 export const ensurePrograms: typeof Ensure.ensurePrograms = (names, options) =>
   (load('./programs/ensure') as typeof Ensure).ensurePrograms(names, options);
 

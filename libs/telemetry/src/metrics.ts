@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 const PREFIX = 'proofloop_';
@@ -30,8 +31,29 @@ export function timer<L extends string>(name: string, help: string, labelNames: 
   return new Histogram({ name: PREFIX + name, help, labelNames, buckets, registers: [registry] });
 }
 
+/** For scores from 0 to 1. The buckets hold the limits on ambiguity and drift. */
+export function scores<L extends string>(
+  name: string,
+  help: string,
+  labelNames: L[],
+): Histogram<L> {
+  const buckets = [0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
+  return new Histogram({ name: PREFIX + name, help, labelNames, buckets, registers: [registry] });
+}
+
+const REFRESH_MS = 2000;
+const refreshers = new Set<() => Promise<void>>();
+
+/** Sets gauges before each scrape, until the signal aborts. A scrape outlives one that fails or hangs. */
+export function beforeScrape(refresh: () => Promise<void>, until: AbortSignal): void {
+  refreshers.add(refresh);
+  until.addEventListener('abort', () => refreshers.delete(refresh), { once: true });
+}
+
 export const METRICS_CONTENT_TYPE = registry.contentType;
 
-export function metricsText(): Promise<string> {
+export async function metricsText(): Promise<string> {
+  const refreshed = Promise.allSettled([...refreshers].map((refresh) => refresh()));
+  await Promise.race([refreshed, sleep(REFRESH_MS, undefined, { ref: false })]);
   return registry.metrics();
 }

@@ -7,3 +7,4 @@ export * from './job-failure';
 export * from './model-broker';
 export * from './oracle';
 export * from './motions';
+export * from './sandbox-proof';

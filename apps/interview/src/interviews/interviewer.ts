@@ -18,6 +18,7 @@ import {
   standInReply,
   vagueWords,
 } from '#interview';
+import { scores } from '#telemetry';
 import { Oracle } from '#worker';
 import { promptFile, questionText, recordText } from './record';
 
@@ -33,6 +34,8 @@ const MEANINGS: Record<Dimension, string> = {
   criteria: 'the behaviour, seen from outside, by which one can tell that it is done',
   context: 'where it fits in the existing code, and what must stay as it is',
 };
+
+const ambiguities = scores('interview_ambiguity', 'Ambiguity, each time that it was scored.', []);
 
 /** Everything that an interview asks of a model. It stores nothing. */
 @Injectable()
@@ -59,7 +62,9 @@ export class Interviewer {
     const dimensions = dimensionsOf(project).map((name) => ({ name, meaning: MEANINGS[name] }));
     const system = promptFile('score', { dimensions });
     const rating = await this.ask(sitting, system, recordText(interview), ratingOf(project));
-    return scoreOf(project, rating);
+    const score = scoreOf(project, rating);
+    ambiguities.observe(score.ambiguity);
+    return score;
   }
 
   async standIn(

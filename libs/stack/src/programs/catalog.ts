@@ -12,7 +12,9 @@ export interface Source {
 
 /** What is looked for. Versions are dotted numbers. */
 export interface Wanted {
-  name: ProgramName | 'git';
+  name: string;
+  /** What makes it say its version, where `--version` does not. */
+  versionArgs?: string[];
   /** The name of its private install. */
   key: string;
   /** Programs that must lie beside it. */

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { unique } from '#common';
 import type { Context } from '../context';
-import { type ProgramName, wanted } from './catalog';
+import { type ProgramName, type Wanted, wanted } from './catalog';
 import { find, type Found } from './find';
 import { install, installCommand, routes } from './install';
 
@@ -15,15 +15,18 @@ export type ProgramStatus =
   | { state: 'installable'; tools: string[]; command: string }
   | { state: 'missing'; command: string };
 
+/** The path of a program, which need not be in the catalog. It is installed if need be. */
+export async function ensureProgram(want: Wanted, context: Context): Promise<string> {
+  return ((await find(want, context.env)) ?? (await install(want, context))).path;
+}
+
 /** Finds each program or installs it privately. Refuses with the command that would install it. */
 export async function ensurePrograms<Name extends ProgramName>(
   names: readonly Name[],
   options: ProgramOptions,
 ): Promise<Record<Name, string>> {
   const searches = names.map(async (name): Promise<[Name, string]> => {
-    const want = wanted(name, options.postgresMajor);
-    const found = (await find(want, options.env)) ?? (await install(want, options));
-    return [name, found.path];
+    return [name, await ensureProgram(wanted(name, options.postgresMajor), options)];
   });
   // No install is left running behind a failure.
   await Promise.allSettled(searches);
