@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { formatPack, parsePack } from './pack-format';
 import { decodePath, encodePath } from './paths';
 import { formatTree, parseTree } from './tree-format';
 
@@ -21,4 +22,31 @@ it('refuses a tree that is cut short', () => {
   for (let end = 1; end < body.length; end++) {
     expect(() => parseTree(body.subarray(0, end), 'sha1')).toThrow('malformed');
   }
+});
+
+describe.each(['sha1', 'sha256'] as const)('a small %s pack', (format) => {
+  const objects = fc.array(
+    fc.record({
+      type: fc.constantFrom('blob' as const, 'tree' as const, 'commit' as const),
+      body: fc.uint8Array({ maxLength: 3000, size: 'max' }).map((bytes) => Buffer.from(bytes)),
+    }),
+    { maxLength: 4 },
+  );
+
+  it('is read as it was written, and not at all once it is damaged', () => {
+    const property = fc.property(objects, fc.nat(), (written, place) => {
+      const { pack } = formatPack(written, format);
+      const flat = (list) => list.map(({ type, body }) => [type, body.toString('hex')]);
+      expect(flat(parsePack(pack, format, 1e6))).toEqual(flat(written));
+      expect(parsePack(pack.subarray(0, place % pack.length), format, 1e6)).toBeUndefined();
+      pack[place % pack.length]! ^= 1;
+      expect(parsePack(pack, format, 1e6)).toBeUndefined();
+    });
+    fc.assert(property, { seed: 5, numRuns: 60 });
+  });
+
+  it('is left to git when it would unpack to more than is allowed', () => {
+    const { pack } = formatPack([{ type: 'blob', body: Buffer.alloc(5000) }], format);
+    expect(parsePack(pack, format, 4999)).toBeUndefined();
+  });
 });

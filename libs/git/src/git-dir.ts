@@ -1,12 +1,12 @@
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PLATFORM_AUTHOR, standInCommit } from './commits';
-import type { ObjectFormat } from './ids';
-import { lines, Objects } from './objects';
+import { type ObjectFormat, objectId } from './ids';
+import { changeIndex } from './index-format';
+import { lines, type Objects } from './objects';
+import { formatPack } from './pack-format';
 import type { CheckedOut, TreeId } from './repository';
 import type { Trees } from './trees';
-
-const LOOSE_OBJECTS = 100;
 
 const STORE_CONFIG = ['[core]', 'bare = true', 'protectNTFS = false'];
 const WORK_TREE_CONFIG = [
@@ -54,18 +54,23 @@ async function writeHead(
   { tree, dir }: CheckedOut,
   below: TreeId,
 ): Promise<void> {
-  const target = new Objects(join(dir, '.git'), objects.format);
+  const gitDir = join(dir, '.git');
+  const packs = join(gitDir, 'objects/pack');
+  mkdirSync(packs, { recursive: true });
   const added = await trees.added(below, tree);
-  if (added.size > LOOSE_OBJECTS) {
-    mkdirSync(join(target.dir, 'objects/pack'), { recursive: true });
-    const args = ['pack-objects', '-q', '--window=0', join(target.dir, 'objects/pack/pack')];
+  const few = await objects.readFew(added);
+  if (!few) {
+    const args = ['pack-objects', '-q', '--window=0', join(packs, 'pack')];
     await objects.git.run(args, { input: lines(added.keys()) });
-  } else {
-    await Promise.all(
-      Array.from(added, async ([oid, type]) => target.write(type, await objects.read(type, oid))),
-    );
   }
-  put(target.dir, 'refs/heads/main', `${await target.write('commit', standInCommit(tree))}\n`);
+  const body = standInCommit(tree);
+  const commit = objectId(objects.format, 'commit', body);
+  const { pack, index } = formatPack([...(few ?? []), { type: 'commit', body }], objects.format);
+  // Named by its content, as a pack of the same name in a layer above would hide it.
+  const name = join(packs, `pack-${objectId(objects.format, 'blob', pack)}`);
+  writeFileSync(`${name}.pack`, pack);
+  writeFileSync(`${name}.idx`, index());
+  put(gitDir, 'refs/heads/main', `${commit}\n`);
 }
 
 export async function checkOut(objects: Objects, trees: Trees, target: CheckedOut): Promise<void> {
@@ -83,12 +88,8 @@ export async function advance(
   from: CheckedOut,
   to: CheckedOut,
 ): Promise<void> {
-  const index = join(to.dir, '.git/index');
-  const oldIndex = join(from.dir, '.git/index');
   await writeHead(objects, trees, to, from.tree);
-  // Unchanged entries keep their file times, so `git status` need not read those files.
-  if (from.dir !== to.dir && existsSync(oldIndex)) copyFileSync(oldIndex, index);
-  await objects.git.run(['read-tree', '--reset', '-i', to.tree], {
-    env: { GIT_INDEX_FILE: index },
-  });
+  const before = readFileSync(join(from.dir, '.git/index'));
+  const changes = await trees.changes(from.tree, to.tree);
+  writeFileSync(join(to.dir, '.git/index'), changeIndex(before, changes, objects.format));
 }

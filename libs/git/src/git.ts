@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { Socket } from 'node:net';
 import { finished, PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { codeOf, Refusal } from '#common';
@@ -20,6 +21,15 @@ export interface GitOptions {
   env?: Record<string, string>;
   /** Exit statuses that are answers, not failures. */
   accept?: number[];
+}
+
+/** How long a git that serves many questions waits for the next one. */
+export const IDLE_MS = 5000;
+
+/** Whether such a git keeps this process alive. It should only while an answer is awaited. */
+export function holdOpen(child: ChildProcessWithoutNullStreams, how: 'ref' | 'unref'): void {
+  child[how]();
+  for (const pipe of child.stdio) if (pipe instanceof Socket) pipe[how]();
 }
 
 /** Runs git in one place, with one environment. */

@@ -1,9 +1,10 @@
 import type { Readable } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
+
 import { LRUCache } from 'lru-cache';
 import type { BlobStore } from '#blobs';
 import { Refusal } from '#common';
 import { formatCommit } from './commits';
+import { Differ, type Patch } from './differ';
 import { advance, checkOut } from './git-dir';
 import { formatOf } from './ids';
 import { ignoredPaths } from './ignore-rules';
@@ -23,7 +24,7 @@ import type {
   TreeEntry,
   TreeId,
 } from './repository';
-import { isFolder, MODES } from './tree-format';
+import { MODES } from './tree-format';
 import { Trees } from './trees';
 
 const FILE_MODES: string[] = [MODES.file, MODES.executable, MODES.link, MODES.submodule];
@@ -31,6 +32,7 @@ const FILE_MODES: string[] = [MODES.file, MODES.executable, MODES.link, MODES.su
 export class LocalRepository implements Repository {
   private readonly trees: Trees;
   private readonly remote: Remote;
+  private readonly differ: Differ;
   private readonly listings = new LRUCache<TreeId, TreeEntry[]>({
     maxSize: 200_000,
     sizeCalculation: (entries) => entries.length + 1,
@@ -42,6 +44,7 @@ export class LocalRepository implements Repository {
     scope: Scope,
   ) {
     this.trees = new Trees(objects);
+    this.differ = new Differ(objects.git);
     this.remote = new Remote(objects, this.trees, blobs, scope);
   }
 
@@ -67,33 +70,13 @@ export class LocalRepository implements Repository {
     return Promise.all(oids.map((oid) => this.objects.read('blob', oid)));
   }
 
-  async changes(from: TreeId, to: TreeId): Promise<Change[]> {
-    return (await this.trees.compare(from, to))
-      .map(({ path, before, after }) => ({
-        path,
-        ...(before && !isFolder(before) && { before }),
-        ...(after && !isFolder(after) && { after }),
-      }))
-      .filter(({ before, after }) => before ?? after)
-      .sort((a, b) => (a.path < b.path ? -1 : 1));
+  changes(from: TreeId, to: TreeId): Promise<Change[]> {
+    return this.trees.changes(from, to);
   }
 
-  async patch(
-    from: TreeId,
-    to: TreeId,
-    maxBytes: number,
-  ): Promise<{ text: string; truncated: boolean }> {
+  async patch(from: TreeId, to: TreeId, maxBytes: number): Promise<Patch> {
     [from, to].forEach(formatOf);
-    const args = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, to];
-    const decoder = new StringDecoder();
-    let text = '';
-    let room = maxBytes;
-    for await (const chunk of this.objects.git.stream(args) as AsyncIterable<Buffer>) {
-      text += decoder.write(chunk.subarray(0, room));
-      room -= chunk.length;
-      if (room < 0) return { text, truncated: true };
-    }
-    return { text, truncated: false };
+    return this.differ.patch(from, to, maxBytes);
   }
 
   async search(tree: TreeId, literals: string[]): Promise<string[]> {

@@ -1,6 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { Socket } from 'node:net';
-import type { Git } from './git';
+import { type Git, holdOpen, IDLE_MS } from './git';
 
 export interface GitObject {
   type: string;
@@ -15,8 +14,6 @@ interface Waiter {
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
-
-const IDLE_MS = 5000;
 
 /** One `git cat-file` that serves many reads, and ends by itself when nobody asks any more. */
 export class ObjectReader {
@@ -44,7 +41,7 @@ export class ObjectReader {
   }
 
   ask(question: Question, oid: string): Promise<GitObject | undefined> {
-    if (this.waiters.size === 0) this.keepAlive('ref');
+    if (this.waiters.size === 0) holdOpen(this.child, 'ref');
     return new Promise((resolve, reject) => {
       this.waiters.set(this.asked++, { question, resolve, reject });
       this.child.stdin.write(`${question} ${oid}\n`);
@@ -73,13 +70,8 @@ export class ObjectReader {
     this.chunks = [rest];
     this.buffered = rest.length;
     if (this.waiters.size > 0) return;
-    this.keepAlive('unref');
+    holdOpen(this.child, 'unref');
     this.idle.refresh();
-  }
-
-  private keepAlive(how: 'ref' | 'unref'): void {
-    this.child[how]();
-    for (const pipe of this.child.stdio) if (pipe instanceof Socket) pipe[how]();
   }
 
   private fail(error: Error): void {

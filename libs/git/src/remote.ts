@@ -1,11 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { BlobStore } from '#blobs';
 import { Refusal } from '#common';
 import { GitError } from './git';
 import { formatOf } from './ids';
-import type { Objects } from './objects';
+import { type Objects, SMALL_PACK_BYTES } from './objects';
+import { formatPack, parsePack } from './pack-format';
 import { hasTree, packKey } from './packs';
 import type { Scope, TreeId } from './repository';
 import type { Trees } from './trees';
@@ -67,15 +69,21 @@ export class Remote {
     // Building on a tree that others cannot get would leave this one unreadable for good.
     const parent = parentStored ? wantedParent : this.trees.empty;
     await this.ensure(parent);
-    const pack = await buffer(this.objects.pack((await this.trees.added(parent, tree)).keys()));
+    const added = await this.trees.added(parent, tree);
+    const few = await this.objects.readFew(added);
+    const pack = few
+      ? formatPack(few, this.objects.format).pack
+      : await buffer(this.objects.pack(added.keys()));
     await this.blobs.put(packKey(this.scope, tree), pack, { parent });
   }
 
   private async fetch({ tree, parent, bytes }: Link): Promise<void> {
     const input = await this.blobs.get(packKey(this.scope, tree));
-    const args = bytes < KEEP_PACKED_BYTES ? ['unpack-objects', '-q'] : ['index-pack', '--stdin'];
+    const small = bytes < KEEP_PACKED_BYTES ? await buffer(input) : undefined;
     try {
-      await this.objects.git.run(args, { input });
+      await (small
+        ? this.unpack(small)
+        : this.objects.git.run(['index-pack', '--stdin'], { input }));
       const added = [...(await this.trees.added(parent, tree))];
       const present = await Promise.all(added.map(([oid, type]) => this.objects.has(type, oid)));
       if (present.includes(false)) throw new Refusal('corrupt', 'Some of its files are missing.');
@@ -89,6 +97,13 @@ export class Remote {
       throw new Refusal('corrupt', `The stored pack of tree ${tree} is corrupt. ${message}`);
     }
     this.markWhole(tree);
+  }
+
+  private async unpack(pack: Buffer): Promise<void> {
+    const few = parsePack(pack, this.objects.format, SMALL_PACK_BYTES);
+    if (!few)
+      await this.objects.git.run(['unpack-objects', '-q'], { input: Readable.from([pack]) });
+    for (const { type, body } of few ?? []) await this.objects.write(type, body);
   }
 
   private isWhole(tree: TreeId): boolean {

@@ -31,6 +31,49 @@ describe.each(['sha1', 'sha256'] as const)('a %s repository', (format) => {
     return { dir, head, checkout, tree, blobs, worker, repo, edit };
   }
 
+  it('advances a checkout to an index and packs that git itself accepts', async () => {
+    const { tree, repo } = await start();
+    const dir = tempDir();
+    await repo.checkOut({ tree, dir });
+    const path = fc.constantFrom('a.txt', 'a', 'a/b', 'a.b', 'a0', 'src', 'src/b.txt', '한글/파일');
+    const edit = fc.oneof(
+      path.map((each) => ({ path: each, remove: true as const })),
+      fc.tuple(path, fc.string()).map(([each, text]) => file(each, text)),
+    );
+    let now = tree;
+    for (const edits of fc.sample(fc.array(edit, { minLength: 1 }), { seed: 9, numRuns: 12 })) {
+      const next = await repo.edit(now, edits);
+      await repo.advance({ tree: now, dir }, { tree: next, dir });
+      expect(git(dir, 'write-tree')).toBe(next);
+      expect(git(dir, 'rev-parse', 'HEAD^{tree}')).toBe(next);
+      now = next;
+    }
+    git(dir, 'fsck', '--full', '--strict');
+  });
+
+  it('gives patches side by side, and never an empty one for a tree that it lacks', async () => {
+    const { tree, repo, edit } = await start();
+    const [one, two] = [
+      await edit(file('one', '1\n')),
+      await edit(file('two', LINES.repeat(20_000))),
+    ];
+    const missing = '1'.repeat(tree.length);
+    const patches = await Promise.allSettled([
+      repo.patch(tree, two, 100),
+      repo.patch(tree, missing, 1e6),
+      repo.patch(tree, one, 1e6),
+      repo.patch(tree, tree, 1e6),
+    ]);
+    expect(patches).toMatchObject([
+      { value: { truncated: true } },
+      { status: 'rejected' },
+      {
+        value: { text: expect.stringMatching(/^diff --git a\/one[^]*\n\+1\n$/), truncated: false },
+      },
+      { value: { text: '', truncated: false } },
+    ]);
+  });
+
   it('carries odd names, modes, links and submodules from upload to branch', async () => {
     const names = ['-n', 'a b', 'line\nbreak', '한글/파일.txt', 'a.b', 'a/b', 'a0', 'q"\\'];
     const { dir, head, checkout, tree, repo, edit } = await start(

@@ -54,6 +54,18 @@ export class Trees {
     return (await Promise.all(found)).flat();
   }
 
+  /** The files that differ, by path. */
+  async changes(from: TreeId, to: TreeId): Promise<Change[]> {
+    return (await this.compare(from, to))
+      .map(({ path, before, after }) => ({
+        path,
+        ...(before && !isFolder(before) && { before }),
+        ...(after && !isFolder(after) && { after }),
+      }))
+      .filter(({ before, after }) => before ?? after)
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
   /** The objects of `to` that are not at the same place in `from`. */
   async added(from: TreeId, to: TreeId): Promise<Map<string, 'tree' | 'blob'>> {
     const added = new Map<string, 'tree' | 'blob'>([[to, 'tree']]);

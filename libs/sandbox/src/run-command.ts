@@ -11,7 +11,11 @@ export async function runCommand(
 ): Promise<CommandResult> {
   const output = new OutputBuffer();
   const search = lookFor === undefined ? undefined : new StreamSearch(lookFor);
-  const running = await sandbox.start(folders, { ...command, mergeOutput: true });
+  const running = await sandbox.start(folders, {
+    ...command,
+    mergeOutput: true,
+    noInput: stdin === undefined,
+  });
   running.stdout.on('data', (chunk: Buffer) => {
     output.append(chunk);
     search?.append(chunk);

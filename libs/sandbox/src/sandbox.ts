@@ -42,6 +42,8 @@ export interface Command {
   network?: NetworkAccess;
   /** Give the command one pipe for both outputs, so that `stdout` has them in their true order. */
   mergeOutput?: boolean;
+  /** Says that nothing will be written to its standard input. */
+  noInput?: boolean;
   timeoutMs: number;
   signal?: AbortSignal;
 }

@@ -1,9 +1,25 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
-import { chmod, readdir, rm } from 'node:fs/promises';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+} from 'node:fs';
+import { chmod, readdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf } from '#common';
 import { namesIn } from './paths';
 import { SandboxError } from './sandbox';
+
+const SMALL_FOLDER = 64;
+
+/** Each folder comes after those that it holds. */
+interface Doomed {
+  files: string[];
+  folders: string[];
+}
 
 /** Makes a folder for one open sandbox, and removes those that killed workers left behind. */
 export async function makeStateFolder(scratchDir: string): Promise<string> {
@@ -24,11 +40,32 @@ export async function makeStateFolder(scratchDir: string): Promise<string> {
 /** Also removes folders without permissions, such as the one in an overlay's work folder. */
 export async function removeFolder(folder: string): Promise<void> {
   try {
-    await rm(folder, { recursive: true, force: true });
+    const doomed: Doomed = { files: [], folders: [] };
+    if (!listIfSmall(folder, doomed)) return await rm(folder, { recursive: true, force: true });
+    await Promise.all(doomed.files.map((file) => unlink(file)));
+    for (const each of doomed.folders) await rmdir(each);
   } catch {
     if (existsSync(folder)) await unlock(folder);
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/**
+ * `rm` makes four trips to the thread pool for each folder, and most workspaces are a few folders.
+ * Looking is quick enough to do here. Removing waits for the disk, and is not.
+ */
+function listIfSmall(folder: string, doomed: Doomed): boolean {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return false;
+  if ((stats.mode & 0o700) !== 0o700) chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (doomed.files.length + doomed.folders.length > SMALL_FOLDER) return false;
+    if (!entry.isDirectory()) doomed.files.push(path);
+    else if (!listIfSmall(path, doomed)) return false;
+  }
+  doomed.folders.push(folder);
+  return true;
 }
 
 async function unlock(folder: string): Promise<void> {

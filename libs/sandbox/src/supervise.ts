@@ -125,19 +125,27 @@ function supervise(
 // Linux. A `cat` on each stream gives the command real pipes.
 const CAT = 'exec cat 2>/dev/null 3>&- 4>&- 5>&-';
 // The loop closes what the worker itself inherited, which would otherwise reach the command.
-const PIPED = `exec < <(${CAT}) 2> >(exec >&2; ${CAT}) > >(${CAT})
-for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd < $1)) || eval "exec $fd>&-"; done
+const START = `for fd in /dev/fd/*; do fd=\${fd##*/}; ((fd < $1)) || eval "exec $fd>&-"; done
 shift; exec "$@"`;
+
+/** A stream that the command will not use is spared its process. */
+function redirections({ noInput, mergeOutput }: Streams): string {
+  const input = noInput ? '< /dev/null' : `< <(${CAT})`;
+  return `exec ${input} ${mergeOutput ? '' : `2> >(exec >&2; ${CAT})`} > >(${CAT})`;
+}
+
+type Streams = Pick<Command, 'noInput' | 'mergeOutput'>;
 
 /** Starts a program in a process group of its own. `pipes` counts those beyond the usual three. */
 export function spawnPiped(
   bash: string,
   argv: string[],
-  options: { cwd: string; env: Record<string, string>; pipes: number },
+  options: { cwd: string; env: Record<string, string>; pipes: number; streams?: Streams },
 ): ChildProcessWithoutNullStreams {
   const descriptors = 3 + options.pipes;
+  const script = `${redirections(options.streams ?? {})}\n${START}`;
   try {
-    return spawn(bash, ['--norc', '-c', PIPED, 'sandbox', `${descriptors}`, ...argv], {
+    return spawn(bash, ['--norc', '-c', script, 'sandbox', `${descriptors}`, ...argv], {
       cwd: options.cwd,
       env: options.env,
       detached: true,

@@ -30,12 +30,15 @@ const KEPT_STEPS = 8;
 export class Checkouts {
   private readonly bases: LayerPool<Base>;
   private readonly steps: LayerPool<CheckedOut>;
+  /** What a tree adds to its step. Checks and their repeats all ask for the same tree. */
+  private readonly tips: LayerPool<CheckedOut>;
   private readonly whiteout: string;
   private whiteoutMade?: Promise<boolean>;
 
   constructor(dir: string) {
     this.bases = new LayerPool(join(dir, 'bases'), KEPT_BASES);
     this.steps = new LayerPool(join(dir, 'steps'), KEPT_STEPS);
+    this.tips = new LayerPool(join(dir, 'tips'), KEPT_STEPS);
     this.whiteout = join(dir, 'whiteout');
   }
 
@@ -47,22 +50,24 @@ export class Checkouts {
     ));
   }
 
-  /** Layers that show the tree, bottom first. What is not shared is written to `ownDir`. */
-  async layers(source: Source, ownDir: string, hold: Hold): Promise<string[]> {
+  /** Layers that show the tree, bottom first. */
+  async layers(source: Source, hold: Hold): Promise<string[]> {
     const base = hold(await this.base(source));
-    const stepTree = await chooseStep(source, base);
-    const shared: CheckedOut[] = [base];
-    if (stepTree) {
+    const step = await chooseStep(source, base);
+    const dirs = [base.dir];
+    let top: CheckedOut = base;
+    for (const [pool, tree] of [
+      [this.steps, step],
+      [this.tips, source.tree],
+    ] as const) {
+      if (tree === top.tree) continue;
+      const below = top;
       const build = (dir: string): Promise<CheckedOut> =>
-        applyChanges(source.repository, base, { tree: stepTree, dir }, this.whiteout);
-      shared.push(hold(await this.steps.acquire({ key: digest(base.dir, stepTree), build })));
+        applyChanges(source.repository, below, { tree, dir }, this.whiteout);
+      top = hold(await pool.acquire({ key: digest(below.dir, tree), build }));
+      dirs.push(top.dir);
     }
-    const top = shared.at(-1) ?? base;
-    const dirs = shared.map(({ dir }) => dir);
-    if (top.tree === source.tree) return dirs;
-    mkdirSync(ownDir);
-    await applyChanges(source.repository, top, { tree: source.tree, dir: ownDir }, this.whiteout);
-    return [...dirs, ownDir];
+    return dirs;
   }
 
   async copy(source: Source, dir: string): Promise<void> {
@@ -73,7 +78,7 @@ export class Checkouts {
   }
 
   async settle(): Promise<void> {
-    await Promise.all([this.bases.settle(), this.steps.settle()]);
+    await Promise.all([this.bases.settle(), this.steps.settle(), this.tips.settle()]);
   }
 
   private base({ scope, repository, base: tree }: Source): Promise<Lease<Base>> {
@@ -91,10 +96,9 @@ export class Checkouts {
 /** Takes over a lease, to release it when the workspace is gone. */
 export type Hold = <T>(lease: Lease<T>) => T;
 
-async function chooseStep({ repository, tree }: Source, base: Base): Promise<TreeId | undefined> {
+async function chooseStep({ repository, tree }: Source, base: Base): Promise<TreeId> {
   for (const near of [...base.steps, base.tree]) {
-    if ((await repository.changes(near, tree)).length > OWN_CHANGES) continue;
-    return near === base.tree ? undefined : near;
+    if ((await repository.changes(near, tree)).length <= OWN_CHANGES) return near;
   }
   base.steps = [tree, ...base.steps.slice(0, 2)];
   return tree;

@@ -30,7 +30,7 @@ export class Site {
     const files = this.make('files');
     const home = this.make('home');
     if (this.sandbox.overlays && (await this.checkouts.canLayer())) {
-      const tree = await this.checkouts.layers(source, join(this.dir, 'changes'), this.hold);
+      const tree = await this.checkouts.layers(source, this.hold);
       // Dependencies share no file with the tree, and on top no whiteout can hide them.
       const lower = dependencies ? [...tree, dependencies.files] : tree;
       return {

@@ -39,6 +39,9 @@ const ISOLATION = [
   ...['--ro-bind', '/proc/sys', '/proc/sys'],
 ];
 
+/** Every check asks which toolchains it would see, and finding out reads hundreds of paths. */
+const LOOK_AGAIN_MS = 250;
+
 export class Bubblewrap implements Sandbox {
   readonly isolated = true;
   overlays = false;
@@ -47,6 +50,7 @@ export class Bubblewrap implements Sandbox {
   private readonly view: View;
   private readonly network: Network;
   private readonly supervisor: Supervisor;
+  private lastLook?: { id: string; at: number };
 
   constructor(private readonly host: Host) {
     const { settings, env, programs, stateFolder, privatePaths } = host;
@@ -67,7 +71,12 @@ export class Bubblewrap implements Sandbox {
   }
 
   get toolchainId(): string {
-    return fingerprint(this.toolchains, this.host.settings.mounts, this.versions.files);
+    const now = performance.now();
+    if (!this.lastLook || now - this.lastLook.at > LOOK_AGAIN_MS) {
+      const id = fingerprint(this.toolchains, this.host.settings.mounts, this.versions.files);
+      this.lastLook = { id, at: now };
+    }
+    return this.lastLook.id;
   }
 
   places(): Places {

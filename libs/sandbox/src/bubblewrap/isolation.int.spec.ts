@@ -145,7 +145,7 @@ test('PATH shows toolchains, but no home, checkout or credentials', async () => 
   const before = own.toolchainId;
   expect(own.toolchainId).toBe(before);
   writeFiles(home, { '.pyenv/version': 'another' });
-  expect(own.toolchainId).not.toBe(before);
+  await until(() => own.toolchainId !== before);
 });
 
 test("the machine's own toolchains start", async () => {

@@ -36,7 +36,7 @@ export function launch(
   const child = spawnPiped(
     programs.bash,
     [programs.bwrap, '--args', '3', '--json-status-fd', '4', ...inside, ...command.argv],
-    { cwd: '/', env: { PATH: '/usr/bin:/bin' }, pipes: 3 },
+    { cwd: '/', env: { PATH: '/usr/bin:/bin' }, pipes: 3, streams: command },
   );
   const exited = exitCodeOf(child);
   const [args, status, ready] = child.stdio.slice(3) as [Duplex, Duplex, Duplex];
