@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { addArtifactCommands } from './artifacts/commands';
 import { addInterviewCommands } from './interview/commands';
 import {
   type Add,
@@ -105,19 +106,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   withJson(withCheckOptions(prove));
   addInterviewCommands(add, program, seed);
 
-  const artifacts = program
-    .command('artifacts')
-    .description('stored patches, transcripts and logs');
-  withJson(
-    add(artifacts, 'list <run>', "list a run's artifacts", () =>
-      import('./commands/artifacts.js').then((m) => m.listArtifacts),
-    ),
-  );
-  withJson(
-    add(artifacts, 'fetch <artifact>', 'print an artifact', () =>
-      import('./commands/artifacts.js').then((m) => m.fetchArtifact),
-    ),
-  ).option('--out <file>', 'write it to a file');
+  addArtifactCommands(program, add);
 
   const token = program.command('token').description('bearer tokens');
   withJson(

@@ -29,4 +29,24 @@ export class ArtifactController {
   fetch({ caller, params }: Call<'GET /artifacts/{id}'>): Answer<'GET /artifacts/{id}'> {
     return this.artifacts.stream(`/tenants/${caller.tenant}/artifacts/${params.id}`);
   }
+
+  @Serves('POST /artifacts/prune')
+  prune({ caller, body }: Call<'POST /artifacts/prune'>): Answer<'POST /artifacts/prune'> {
+    return this.artifacts.json(`/tenants/${caller.tenant}/prune`, { body });
+  }
+
+  @Serves('PUT /results/{contract}')
+  publish({
+    caller,
+    params,
+    body,
+  }: Call<'PUT /results/{contract}'>): Answer<'PUT /results/{contract}'> {
+    const path = `/tenants/${caller.tenant}/results/${params.contract}`;
+    return this.artifacts.json(path, { method: 'PUT', body });
+  }
+
+  @Serves('GET /results/{contract}')
+  result({ caller, params }: Call<'GET /results/{contract}'>): Answer<'GET /results/{contract}'> {
+    return this.artifacts.json(`/tenants/${caller.tenant}/results/${params.contract}`);
+  }
 }

@@ -22,6 +22,7 @@ import {
 import type { HttpClient } from '#http';
 import { planOf, titleOf } from '#seed';
 import { Context, internalClient, Questions, sha256 } from '#service';
+import { holdOffPrune } from '../artifacts/wake-run';
 import type { Caller } from '../auth/caller';
 import { SeedService } from '../seeds/seed.service';
 import { refuseHostAccess, refuseWithoutModel } from './admission';
@@ -60,6 +61,7 @@ export class RunService {
 
   async command(key: RunKey, command: RunCommand): Promise<RunReport> {
     const { tenant } = key;
+    await holdOffPrune(this.questions, key, command);
     if (command.action === 'resume') {
       const { lineage } = await this.questions.ask(GetRun, key);
       await this.setBudget({ tenant, lineage_id: lineage.id }, command.budget);

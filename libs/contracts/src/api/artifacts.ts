@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { ListArtifacts, ListTrees } from '../artifacts';
+import {
+  contractId,
+  ListArtifacts,
+  ListTrees,
+  MAX_RESULT_BYTES,
+  pruneReport,
+  pruneRequest,
+  resultEnvelope,
+  resultRequest,
+} from '../artifacts';
 import { runId } from '../ids';
 import { nothing } from '../question';
 import { treeUpload } from '../runs';
@@ -14,9 +23,33 @@ export const artifactRoutes = area('Artifacts', {
   },
   'GET /artifacts/{id}': {
     summary: 'Fetch a body, by its id or the start of it',
+    description: 'A missing body is a 404, a pruned one a 410, and a corrupt one a 502.',
     role: 'viewer',
     params: z.object({ id: z.string().regex(/^[0-9a-f]{8,64}$/) }),
     response: 'bytes',
+  },
+  'POST /artifacts/prune': {
+    summary: "Remove the tenant's bodies and packs that are past their retention",
+    description: 'Without `apply` it changes nothing, and says what would go.',
+    role: 'admin',
+    body: pruneRequest.prefault({}),
+    response: pruneReport,
+  },
+  'PUT /results/{contract}': {
+    summary: 'Publish a JSON result of at most 1 MiB',
+    description: 'The same body again is harmless. Another body under that id is a 409.',
+    role: 'member',
+    params: z.object({ contract: contractId }),
+    body: resultRequest,
+    // Its own limit is on its compact form.
+    bodyLimit: 4 * MAX_RESULT_BYTES,
+    response: resultEnvelope,
+  },
+  'GET /results/{contract}': {
+    summary: "A result's envelope, which names the artifact that holds its body",
+    role: 'viewer',
+    params: z.object({ contract: contractId }),
+    response: resultEnvelope,
   },
   'GET /repositories/{repository}/trees': {
     summary: 'List the latest uploaded trees',

@@ -3,37 +3,33 @@ import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { printable, Refusal } from '#common';
-import type { Manifest } from '#contracts';
-import { runPath, withApi } from '../api';
+import { type Api, withApi } from '../api';
 import { type JsonOption, print, printJson } from '../output';
 import { checkWritable } from '../runs/conclude';
 
-export function listArtifacts(run: string, { json }: JsonOption): Promise<number> {
-  return withApi(async ({ http }) => {
-    const list = await http.json<{ artifacts: Manifest[] }>(`${runPath(run)}/artifacts`);
-    if (json) printJson(list);
+export function list(id: string, { json }: JsonOption): Promise<number> {
+  return withApi(async ({ client }) => {
+    const found = await client.get('/runs/{id}/artifacts', { params: { id } });
+    if (json) printJson(found);
     else
-      for (const { id, kind, bytes } of list.artifacts)
-        print(`${id}  ${kind.padEnd(10)}  ${bytes}`);
+      for (const { id, kind, bytes, pruned_at } of found.artifacts)
+        print(`${id}  ${kind.padEnd(10)}  ${bytes}${pruned_at ? '  pruned' : ''}`);
     return 0;
   });
 }
 
-export async function fetchArtifact(
+export async function bodyOf({ client }: Api, id: string): Promise<Buffer> {
+  return buffer(await client.bytes('/artifacts/{id}', { params: { id } })).catch(() => {
+    throw new Refusal('unavailable', `Artifact ${id} broke off before its end. Try again.`);
+  });
+}
+
+export async function fetch(
   id: string,
   { json, out }: JsonOption & { out?: string },
 ): Promise<number> {
   await checkWritable(out);
-  const body = await withApi(async ({ http }) => {
-    const response = await http.stream(`/artifacts/${encodeURIComponent(id)}`);
-    // A corrupt body is known only at its end, where the server can do no more than hang up.
-    return buffer(response).catch(() => {
-      throw new Refusal(
-        'corrupt',
-        `Artifact ${id} broke off: it is corrupt, or the connection was lost.`,
-      );
-    });
-  });
+  const body = await withApi((api) => bodyOf(api, id));
   if (out !== undefined) await writeFile(out, body);
   if (json) {
     const content = isUtf8(body)
