@@ -13,9 +13,10 @@ import {
   successorSpec,
 } from '#run';
 import { Context } from '#service';
-import { counter } from '#telemetry';
 import { JobRepository, type QueuedJob } from './job.repository';
 import { Outbox } from './outbox';
+import { measure } from './run-metrics';
+import { keepTrace } from './run-trace';
 import { type RunKey, RunRepository, type StoredRun } from './run.repository';
 
 interface Decided {
@@ -24,9 +25,6 @@ interface Decided {
   events: RunEvent[];
   queued: QueuedJob[];
 }
-
-const eventsTotal = counter('run_events_total', 'Events appended to runs.', ['type']);
-const runsTotal = counter('runs_total', 'Runs that ended.', ['outcome']);
 
 /** The only way in which a run changes. */
 @Injectable()
@@ -76,6 +74,7 @@ export class Decisions {
       version += 1;
       const job = jobFor(state, event);
       if (job) jobs.push({ ...job, id: String(version) });
+      if (event.type === 'run-started') await keepTrace(sql, key);
       if (event.type === 'run-faulted') await this.jobs.parkAll(sql, key);
       if (event.type === 'run-resumed') await this.jobs.wakeAll(sql, key);
       if (event.type === 'successor-started') {
@@ -98,11 +97,10 @@ export class Decisions {
     this.outbox.sendSoon(queued);
     this.bus.notify(runChanged(run_id));
     for (const event of events) {
-      eventsTotal.inc({ type: event.type });
+      measure(state, event);
       if (event.type !== 'run-ended') continue;
       const { outcome } = event.data;
       this.bus.notify(runEnded(run_id));
-      runsTotal.inc({ outcome });
       this.context.log.info({ tenant, run_id, outcome }, 'run ended');
     }
   }

@@ -5,6 +5,7 @@ import { JobRepository } from './job.repository';
 import { JobService } from './job.service';
 import { migrations } from './migrations';
 import { Outbox } from './outbox';
+import { QueueMetrics } from './queue-metrics';
 import { RunController } from './run.controller';
 import { RunRepository } from './run.repository';
 import { RunService } from './run.service';
@@ -14,5 +15,14 @@ export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
   controllers: [RunController, JobController],
-  providers: [Decisions, RunService, RunRepository, JobService, JobRepository, Outbox, Sweeper],
+  providers: [
+    Decisions,
+    RunService,
+    RunRepository,
+    JobService,
+    JobRepository,
+    Outbox,
+    Sweeper,
+    QueueMetrics,
+  ],
 };

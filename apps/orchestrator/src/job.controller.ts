@@ -27,10 +27,11 @@ export class JobController {
 
   @Answers(CompleteJob)
   async complete({
+    kind,
     output,
     ...lease
   }: InputOf<typeof CompleteJob>): Promise<OutputOf<typeof CompleteJob>> {
-    await this.jobs.complete(lease, output);
+    await this.jobs.complete(lease, kind, output);
     return {};
   }
 

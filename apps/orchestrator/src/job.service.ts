@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { codeOf } from '#common';
+import { codeOf, Refusal } from '#common';
 import {
   type ClaimJob,
+  fault as faultSchema,
   type Fault,
   type JobDone,
+  type JobKind,
   type JobLease,
   JOBS,
   type InputOf,
@@ -16,12 +18,14 @@ import { Decisions } from './decisions';
 import { JobTurns } from './job-turns';
 import { JobRepository } from './job.repository';
 import { Outbox } from './outbox';
+import { traceOf } from './run-trace';
 
 /** With the pauses between them, about half a minute. */
 const TRIES = 9;
 const UNIQUE_VIOLATION = '23505';
 
 const faultsTotal = counter('job_faults_total', 'Jobs that a worker failed or lost.', ['cause']);
+for (const cause of faultSchema.shape.cause.options) faultsTotal.inc({ cause }, 0);
 
 @Injectable()
 export class JobService {
@@ -49,7 +53,8 @@ export class JobService {
     if (!job) return {};
     const { kind, input, ...lease } = job;
     this.turns.note(kind, lease.tenant);
-    return { claim: { lease, input, lease_seconds: this.leaseSeconds } };
+    const traceparent = await traceOf(this.database, lease);
+    return { claim: { lease, input, lease_seconds: this.leaseSeconds, traceparent } };
   }
 
   async takeBack(lease: JobLease): Promise<void> {
@@ -61,10 +66,11 @@ export class JobService {
     return this.jobs.extend(this.database, lease, this.leaseSeconds);
   }
 
-  complete(lease: JobLease, output: unknown): Promise<void> {
+  complete(lease: JobLease, kind: JobKind, output: unknown): Promise<void> {
     return this.decisions.apply(lease, async (sql) => {
       const job = await this.jobs.remove(sql, lease);
       if (!job) return undefined;
+      if (job.kind !== kind) throw new Refusal('forbidden', `That job is no ${kind} job.`);
       const done = { ...job, output: JOBS[job.kind].output.parse(output) } as JobDone;
       return { type: 'job-done', job: done };
     });

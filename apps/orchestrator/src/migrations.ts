@@ -1,5 +1,6 @@
 import { sqlMigration } from '#database';
 import { eventStoreMigrations } from '#event-store';
+import { runTraceMigration } from './run-trace';
 
 export const migrations = [
   ...eventStoreMigrations,
@@ -46,4 +47,5 @@ export const migrations = [
     `ALTER TABLE jobs DROP sent_to, ADD claimed_by uuid UNIQUE;
      CREATE INDEX jobs_due ON jobs (kind, due_at)`,
   ),
+  runTraceMigration,
 ];

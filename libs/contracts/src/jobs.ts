@@ -166,14 +166,25 @@ export type JobDone = {
 const jobLease = z.object({ tenant: tenantId, run_id: runId, job_id: z.string(), fence: z.int() });
 export type JobLease = z.infer<typeof jobLease>;
 
-const claim = z.object({ lease: jobLease, lease_seconds: z.number(), input: z.unknown() });
+const claim = z.object({
+  lease: jobLease,
+  lease_seconds: z.number(),
+  input: z.unknown(),
+  /** The span that started the run, when traces are on. */
+  traceparent: z.string().optional(),
+});
 export type Claim = z.infer<typeof claim>;
+
+const jobKind = z.enum(Object.keys(JOBS) as JobKind[]);
+/** A worker's NATS login names its own kinds, so execution can neither take nor pass a check. */
+const byKind = ({ kind }: { kind: JobKind }): string => kind;
 
 /** Takes the job of this kind whose turn it is, if any. A repeated request gets the same job. */
 export const ClaimJob = question(
   'orchestrator.claim',
-  z.object({ kind: z.enum(Object.keys(JOBS) as JobKind[]), request_id: z.uuid() }),
+  z.object({ kind: jobKind, request_id: z.uuid() }),
   z.object({ claim: claim.optional() }),
+  byKind,
 );
 
 /** Hands a job back for another worker to take at once. It uses none of the job's tries. */
@@ -183,8 +194,9 @@ export const ExtendJob = question('orchestrator.extend', jobLease, z.object({ he
 
 export const CompleteJob = question(
   'orchestrator.complete',
-  jobLease.extend({ output: z.unknown() }),
+  jobLease.extend({ kind: jobKind, output: z.unknown() }),
   nothing,
+  byKind,
 );
 
 export const fault = z.object({

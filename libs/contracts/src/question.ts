@@ -5,6 +5,8 @@ export interface Question<Input, Output> {
   subject: string;
   input: z.ZodType<Input>;
   output: z.ZodType<Output>;
+  /** One more part of the subject, for a question that NATS must allow for some inputs alone. */
+  scope?(input: Input): string;
 }
 
 export type InputOf<Q> = Q extends Question<infer Input, unknown> ? Input : never;
@@ -14,8 +16,13 @@ export function question<Input, Output>(
   name: string,
   input: z.ZodType<Input>,
   output: z.ZodType<Output>,
+  scope?: (input: NoInfer<Input>) => string,
 ): Question<Input, Output> {
-  return { subject: `proofloop.ask.${name}`, input, output };
+  return { subject: `proofloop.ask.${name}`, input, output, scope };
+}
+
+export function subjectFor<Input>(asked: Question<Input, unknown>, input: Input): string {
+  return asked.scope ? `${asked.subject}.${asked.scope(input)}` : asked.subject;
 }
 
 export const nothing = z.object({});

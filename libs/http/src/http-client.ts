@@ -32,6 +32,8 @@ export class HttpClient {
   constructor(
     private readonly baseUrl: string,
     private readonly token: string,
+    /** Names the span that a call continues, if any. */
+    private readonly traceparent?: () => string | undefined,
   ) {}
 
   async stream(
@@ -40,12 +42,14 @@ export class HttpClient {
   ): Promise<IncomingMessage> {
     const url = new URL(this.baseUrl.replace(/\/+$/, '') + path);
     const type = body instanceof Readable ? 'application/octet-stream' : 'application/json';
+    const traceparent = this.traceparent?.();
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const request = (url.protocol === 'https:' ? secureRequest : plainRequest)(url, {
         method: method ?? (body === undefined ? 'GET' : 'POST'),
         headers: {
           authorization: `Bearer ${this.token}`,
           ...(body !== undefined && { 'content-type': type }),
+          ...(traceparent && { traceparent }),
           ...headers,
         },
         signal,

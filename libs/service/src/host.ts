@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { type Environment, loadSettings } from '#settings';
+import { flushTraces, startTracing } from '#telemetry';
 import { urlVariableOf } from './internal';
 import { type RunningService, type ServiceDefinition, startService } from './service';
 
@@ -31,7 +32,7 @@ export interface Hosted {
 }
 
 // Apps are loaded by name, as a cluster starts them by name, so none imports another.
-function definitionOf(name: ServiceName): ServiceDefinition {
+export function definitionOf(name: ServiceName): ServiceDefinition {
   const app = createRequire(__filename)(`../../../apps/${name}/src`) as {
     service: ServiceDefinition;
   };
@@ -41,6 +42,7 @@ function definitionOf(name: ServiceName): ServiceDefinition {
 /** Runs one service, or several, in this process. They talk over NATS and HTTP either way. */
 export async function hostServices({ names, env, ports = {} }: Hosting): Promise<Hosted> {
   const settings = loadSettings({ ...env });
+  await startTracing(names.length === 1 ? `proofloop-${names.join()}` : 'proofloop');
   const urls = {} as Record<ServiceName, string>;
   const running: RunningService[] = [];
   // In turn, so that each can still ask those that it calls.
@@ -50,6 +52,7 @@ export async function hostServices({ names, env, ports = {} }: Hosting): Promise
   const close = async (): Promise<void> => {
     await drain(0);
     await Promise.all(running.map((service) => service.close()));
+    await flushTraces();
   };
   try {
     for (const name of SERVICE_NAMES.filter((known) => names.includes(known))) {

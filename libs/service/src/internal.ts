@@ -4,6 +4,7 @@ import type { FastifyRequest } from 'fastify';
 import { Refusal } from '#common';
 import { HttpClient } from '#http';
 import { requiredVariable } from '#settings';
+import { traceparent } from '#telemetry';
 import { Context } from './context';
 import { bearerToken } from './http';
 
@@ -20,6 +21,7 @@ export function internalClient({ settings }: Context, service: string): HttpClie
   return new HttpClient(
     `${requiredVariable(settings, urlVariableOf(service))}/internal`,
     requiredVariable(settings, 'PROOFLOOP_INTERNAL_TOKEN'),
+    traceparent,
   );
 }
 

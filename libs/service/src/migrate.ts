@@ -1,13 +1,7 @@
-import { createRequire } from 'node:module';
 import { Refusal } from '#common';
 import { Database } from '#database';
 import { type Environment, loadSettings, requiredVariable } from '#settings';
-import { SERVICE_NAMES, type ServiceName } from './host';
-import type { ServiceDefinition } from './service';
-
-const definitionOf = (name: ServiceName): ServiceDefinition =>
-  (createRequire(__filename)(`../../../apps/${name}/src`) as { service: ServiceDefinition })
-    .service;
+import { definitionOf, SERVICE_NAMES, type ServiceName } from './host';
 
 /** Brings the tables of these services, or of all, up to date, and starts nothing. */
 export async function migrateServices(names: string[], env: Environment): Promise<ServiceName[]> {

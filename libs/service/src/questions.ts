@@ -2,16 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type ClientProxy,
   ClientProxyFactory,
+  Ctx,
   MessagePattern,
+  type NatsContext,
+  Payload,
   RpcException,
   Transport,
 } from '@nestjs/microservices';
-import { firstValueFrom, from, merge, mergeMap, timeout, timer } from 'rxjs';
+import { firstValueFrom, from, merge, mergeMap, type Observable, timeout, timer } from 'rxjs';
 import { z } from 'zod';
 import { messageOf, Refusal, REFUSAL_KINDS } from '#common';
-import type { Question } from '#contracts';
+import { type Question, subjectFor } from '#contracts';
 import { connectionOptions } from '#messaging';
 import { REPEATABLE } from './repeatable';
+import { tracedAnswer, tracedAsk } from './traced-questions';
 
 const REPLY_TIMEOUT_MS = 15_000;
 /** A replica that died or froze with a question says nothing, so another gets it at these times. */
@@ -32,15 +36,24 @@ export function Answers<Input, Output>(question: Question<Input, Output>) {
     descriptor: TypedPropertyDescriptor<Method>,
   ): void => {
     const answer = descriptor.value;
-    descriptor.value = async function (this: unknown, input: unknown) {
+    descriptor.value = async function (this: unknown, given: unknown, message?: NatsContext) {
       try {
-        return await answer?.call(this, question.input.parse(input));
+        const input = question.input.parse(given);
+        if (message && message.getSubject() !== subjectFor(question, input))
+          throw new Refusal('forbidden', 'The question does not match its subject.');
+        return await tracedAnswer(question.subject, message, async () => answer?.call(this, input));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         throw new RpcException({ refusal: error.kind, message: error.message });
       }
     } as Method;
-    MessagePattern(question.subject)(target, key, descriptor);
+    Payload()(target, key, 0);
+    Ctx()(target, key, 1);
+    MessagePattern(question.scope ? `${question.subject}.*` : question.subject)(
+      target,
+      key,
+      descriptor,
+    );
   };
 }
 
@@ -57,25 +70,10 @@ export class Questions {
     return new Questions(client, stopping);
   }
 
-  async ask<Input, Output>(question: Question<Input, Output>, input: Input): Promise<Output> {
-    const sending = this.client.send<unknown>(question.subject, input);
-    const repeats = from(REPEATABLE.has(question.subject) ? ASK_AGAIN_MS : []).pipe(
-      mergeMap((ms) => timer(ms)),
-      mergeMap(() => sending),
+  ask<Input, Output>(question: Question<Input, Output>, input: Input): Promise<Output> {
+    return tracedAsk(question.subject, input, (message) =>
+      this.replyTo(question, this.client.send<unknown>(subjectFor(question, input), message)),
     );
-    const replies = merge(sending, repeats);
-    const reply = await firstValueFrom(replies.pipe(timeout(REPLY_TIMEOUT_MS))).catch(
-      (error: unknown) => {
-        const refused = refusalReply.safeParse(error);
-        if (refused.success) throw new Refusal(refused.data.refusal, refused.data.message);
-        const service = question.subject.split('.')[2] ?? question.subject;
-        throw new NoAnswer(
-          'unavailable',
-          `The ${service} service gave no answer: ${messageOf(error)}`,
-        );
-      },
-    );
-    return question.output.parse(reply);
   }
 
   /** For work that nobody is watching: asks a repeatable question until an outage is over. */
@@ -99,5 +97,28 @@ export class Questions {
 
   async close(): Promise<void> {
     await this.client.close();
+  }
+
+  private async replyTo<Input, Output>(
+    question: Question<Input, Output>,
+    sending: Observable<unknown>,
+  ): Promise<Output> {
+    const repeats = from(REPEATABLE.has(question.subject) ? ASK_AGAIN_MS : []).pipe(
+      mergeMap((ms) => timer(ms)),
+      mergeMap(() => sending),
+    );
+    const replies = merge(sending, repeats);
+    const reply = await firstValueFrom(replies.pipe(timeout(REPLY_TIMEOUT_MS))).catch(
+      (error: unknown) => {
+        const refused = refusalReply.safeParse(error);
+        if (refused.success) throw new Refusal(refused.data.refusal, refused.data.message);
+        const service = question.subject.split('.')[2] ?? question.subject;
+        throw new NoAnswer(
+          'unavailable',
+          `The ${service} service gave no answer: ${messageOf(error)}`,
+        );
+      },
+    );
+    return question.output.parse(reply);
   }
 }

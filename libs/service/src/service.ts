@@ -12,6 +12,7 @@ import { drainRequests } from './drain-http';
 import { HealthController } from './health.controller';
 import { ProblemFilter } from './http';
 import { type Needs, openResources } from './resources';
+import { traceRequests } from './traced-http';
 
 /** What an app exports as `service`. */
 export interface ServiceDefinition
@@ -50,6 +51,7 @@ function nestLogger(log: Logger): LoggerService {
 }
 
 function configureHttp(fastify: FastifyInstance, service: string): void {
+  traceRequests(fastify, service);
   fastify.addContentTypeParser('application/octet-stream', (_request, body, done) =>
     done(null, body),
   );

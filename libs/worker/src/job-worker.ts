@@ -18,7 +18,7 @@ import {
 } from '#contracts';
 import { Bus, WorkQueues } from '#messaging';
 import { Context, Questions } from '#service';
-import { timer } from '#telemetry';
+import { inSpan, type SpanStart, timer } from '#telemetry';
 import { failureOf } from './job-failure';
 
 /** It may run more than once for one job, and must stop when the signal aborts. */
@@ -32,6 +32,11 @@ const OUTAGE_MS = 180_000;
 const OUTAGE_LOOK_MS = 500;
 
 const jobSeconds = timer('job_seconds', 'Time that workers spent on jobs.', ['kind', 'result']);
+
+function spanOf(kind: JobKind, { lease, traceparent }: Claim): SpanStart {
+  const attributes = { 'proofloop.run.id': lease.run_id, 'proofloop.job.id': lease.job_id };
+  return { name: `job ${kind}`, kind: 'consumer', parent: traceparent, attributes };
+}
 
 @Injectable()
 export class JobWorker {
@@ -74,11 +79,13 @@ export class JobWorker {
     const stopTimer = jobSeconds.startTimer({ kind });
     try {
       stopping.throwIfAborted();
-      const output = await handler(JOBS[kind].input.parse(claim.input) as JobInput<K>, signal);
-      // What was cut short may look like a result, such as a check that failed.
-      signal.throwIfAborted();
-      stopTimer({ result: 'done' });
-      await this.questions.insist(CompleteJob, { ...lease, output });
+      await inSpan(spanOf(kind, claim), async () => {
+        const output = await handler(JOBS[kind].input.parse(claim.input) as JobInput<K>, signal);
+        // What was cut short may look like a result, such as a check that failed.
+        signal.throwIfAborted();
+        stopTimer({ result: 'done' });
+        await this.questions.insist(CompleteJob, { ...lease, kind, output });
+      });
     } catch (err) {
       stopTimer({ result: signal.aborted ? 'called-off' : 'failed' });
       if (!signal.aborted && !stopping.aborted) log.warn({ err, kind, ...lease }, 'job failed');

@@ -1,0 +1,27 @@
+import type { FastifyInstance } from 'fastify';
+import { isTracing, openSpan } from '#telemetry';
+
+const UNTRACED = ['/healthz', '/readyz', '/metrics'];
+
+/** A request continues its caller's trace. Only the gateway begins one. */
+export function traceRequests(fastify: FastifyInstance, service: string): void {
+  if (!isTracing()) return;
+  // Later than `onRequest`, since reading a body loses the active span.
+  fastify.addHook('preHandler', ({ method, headers, routeOptions }, reply, done) => {
+    const route = routeOptions.url;
+    if (route === undefined || UNTRACED.includes(route)) return done();
+    const span = openSpan({
+      name: `${method} ${route}`,
+      kind: 'server',
+      parent: typeof headers.traceparent === 'string' ? headers.traceparent : undefined,
+      root: service === 'gateway',
+      attributes: { 'http.request.method': method, 'http.route': route },
+    });
+    if (!span) return done();
+    reply.raw.once('close', () => {
+      const status = reply.raw.statusCode;
+      span.end(status >= 500 ? String(status) : undefined, { 'http.response.status_code': status });
+    });
+    span.run(done);
+  });
+}

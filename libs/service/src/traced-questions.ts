@@ -1,0 +1,35 @@
+import { type NatsContext, NatsRecordBuilder } from '@nestjs/microservices';
+import { headers, type MsgHdrs } from 'nats';
+import { inSpan, type SpanStart, traceparent } from '#telemetry';
+
+const HEADER = 'traceparent';
+
+function spanOf(kind: 'client' | 'server', subject: string): SpanStart {
+  const name = `${kind === 'client' ? 'ask' : 'answer'} ${subject.replace('proofloop.ask.', '')}`;
+  const attributes = { 'messaging.system': 'nats', 'messaging.destination.name': subject };
+  return { name, kind, attributes };
+}
+
+/** Inside a trace, a question is a span, and its message names that span in a header. */
+export function tracedAsk<T>(
+  subject: string,
+  input: unknown,
+  send: (message: unknown) => Promise<T>,
+): Promise<T> {
+  return inSpan(spanOf('client', subject), () => {
+    const parent = traceparent();
+    if (!parent) return send(input);
+    const carrier = headers();
+    carrier.set(HEADER, parent);
+    return send(new NatsRecordBuilder(input).setHeaders(carrier).build());
+  });
+}
+
+export function tracedAnswer<T>(
+  subject: string,
+  message: NatsContext | undefined,
+  answer: () => Promise<T>,
+): Promise<T> {
+  const parent = (message?.getHeaders() as MsgHdrs | undefined)?.get(HEADER);
+  return parent ? inSpan({ ...spanOf('server', subject), parent }, answer) : answer();
+}
