@@ -3,6 +3,7 @@ import { CheckWorker, type InputOf, type OutputOf } from '#contracts';
 import { Answers, Context } from '#service';
 import { JobWorker } from '#worker';
 import { AttemptService } from './attempt.service';
+import { DiagnosisService } from './diagnosis.service';
 import { LandingService } from './landing.service';
 
 const GIT_SLOTS = 8;
@@ -13,12 +14,16 @@ export class ExecutionController implements OnApplicationBootstrap {
     private readonly context: Context,
     private readonly worker: JobWorker,
     private readonly attempts: AttemptService,
+    private readonly diagnoses: DiagnosisService,
     private readonly landings: LandingService,
   ) {}
 
   onApplicationBootstrap(): void {
     const { agent_slots } = this.context.settings.jobs;
     this.worker.serve('attempt', agent_slots, (job, signal) => this.attempts.attempt(job, signal));
+    this.worker.serve('diagnose', agent_slots, (job, signal) =>
+      this.diagnoses.diagnose(job, signal),
+    );
     this.worker.serve('merge', GIT_SLOTS, (job) => this.landings.merge(job));
     this.worker.serve('deliver', GIT_SLOTS, (job) => this.landings.deliver(job));
   }

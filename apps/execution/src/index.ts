@@ -9,6 +9,7 @@ import {
   SandboxProof,
 } from '#worker';
 import { AttemptService } from './attempt.service';
+import { DiagnosisService } from './diagnosis.service';
 import { ExecutionController } from './execution.controller';
 import { LandingService } from './landing.service';
 
@@ -25,6 +26,7 @@ export const service: ServiceDefinition = {
     ModelBroker,
     AgentRunner,
     AttemptService,
+    DiagnosisService,
     LandingService,
   ],
 };

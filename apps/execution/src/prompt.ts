@@ -6,6 +6,7 @@ import { APPROACHES } from '#evolution';
 import { fenced, renderPrompt } from '#models';
 import { renderSeed } from '#seed';
 import type { Brief } from '#worker';
+import { taskTypeText } from './task-type';
 
 const MOST_OTHERS = 50;
 const OTHER_LENGTH = 300;
@@ -25,6 +26,7 @@ export function attemptPrompt(
   const others = seed.criteria.filter(({ id }) => !job.criteria.includes(id));
   return renderPrompt(join(__dirname, 'attempt.prompt.md'), {
     seed: renderSeed(seed),
+    taskType: taskTypeText(job),
     criteria: own.map((criterion) => ({
       ...criterion,
       artifacts: criterion.artifacts.join(', '),

@@ -24,6 +24,7 @@ import { MechanicalService } from './mechanical/mechanical.service';
 import { migrations } from './migrations';
 import { AssertionService } from './review/assertion.service';
 import { ConsensusClient } from './review/consensus.client';
+import { Inspector } from './review/inspector';
 import { ReviewService } from './review/review.service';
 import { Reviewer } from './review/reviewer';
 import { Cipher } from './vault/cipher';
@@ -41,7 +42,7 @@ export const service: ServiceDefinition = {
   providers: [
     ...[JobWorker, Bench, SandboxProof, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
     ...[Drafter, AuthorService, DisputeService],
-    ...[AssertionService, Reviewer, ConsensusClient, ReviewService],
+    ...[AssertionService, Reviewer, Inspector, ConsensusClient, ReviewService],
     ...[Cipher, Vault, Results, Dossiers],
     ...[
       TrialRunner,

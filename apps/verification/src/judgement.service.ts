@@ -7,6 +7,8 @@ import { criteriaOf, type Dossier } from './dossier/dossier';
 import { Dossiers } from './dossier/dossier.service';
 import { secretsAdded } from './guards/secret-guard';
 import { MechanicalService } from './mechanical/mechanical.service';
+import { docsScope } from './task-types/docs';
+import { refactorGuards } from './task-types/refactor';
 
 const GUARDED_BYTES = 64 * 1024 * 1024;
 
@@ -66,11 +68,14 @@ export class JudgementService {
     signal: AbortSignal,
   ): Promise<JobOutput<'final'>> {
     const dossier = await this.dossiers.open(run, signal, tree);
+    const docs = await docsScope(dossier, tree);
     const [findings, audit, guarded] = await Promise.all([
       this.findings.find(dossier, dossier.seed.criteria, tree, true),
-      this.mechanical.audit(dossier, tree, landings),
+      this.mechanical.audit(dossier, tree, landings, docs.onlyDocuments),
       guard(dossier, run.base.tree, tree),
     ]);
-    return { findings, audit: { ...audit, ...guarded } };
+    const guards = [...guarded.guards, ...refactorGuards(dossier, audit)];
+    const warnings = [...docs.warnings.map((text) => told(dossier, text)), ...guarded.warnings];
+    return { findings, audit: { ...audit, guards, warnings } };
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { artifactId, gitId } from './ids';
+import { reviewFinding } from './review-findings';
 
 /** One run of a check on one tree. */
 export const observation = z.object({
@@ -113,6 +114,15 @@ export const sourceAssertion = z.object({
 });
 export type SourceAssertion = z.infer<typeof sourceAssertion>;
 
+/** What a bug fix's debugger came to. */
+export const diagnosis = z.object({
+  diagnosis: z.string().optional(),
+  /** Why there is none. */
+  problem: z.string().optional(),
+  model: z.string().optional(),
+  transcript: artifactId.optional(),
+});
+
 export const review = z.object({
   decision,
   reason: z.string(),
@@ -125,6 +135,9 @@ export const review = z.object({
     z.object({ criterion: z.string(), compliant: z.boolean(), reason: z.string() }),
   ),
   assertions: z.array(sourceAssertion),
+  /** From the code reviewer and the security reviewer, and why any may be missing. */
+  findings: z.array(reviewFinding).optional(),
+  findings_note: z.string().optional(),
   /** Why consensus was called. */
   triggers: z.array(z.string()),
   ballot: ballot.optional(),

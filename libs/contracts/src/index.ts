@@ -17,3 +17,5 @@ export * from './runs';
 export * from './seeds';
 export * from './spend';
 export * from './tiers';
+export * from './plan-graph';
+export * from './review-findings';

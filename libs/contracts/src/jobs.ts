@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { ballot, baseline, finding, review, treeAudit, writtenCheck } from './evidence';
+import { ballot, baseline, diagnosis, finding, review, treeAudit, writtenCheck } from './evidence';
 import { artifactId, gitId, interviewId, repositoryKey, runId, seedId, tenantId } from './ids';
 import { ancestry, approach, personsNote, specChange } from './lineage';
 import { modelUsage } from './models';
 import { nothing, question } from './question';
-import { commitAuthor, runContext, seedPlan, sponsor } from './run-spec';
+import { commitAuthor, runContext, seedPlan, sponsor, taskType } from './run-spec';
 
 const criteria = z.array(z.string());
 const inRun = z.object({ run: runContext });
@@ -32,6 +32,7 @@ export const JOBS = {
       repository: repositoryKey,
       tree: gitId,
       max_rounds: z.int(),
+      task_type: taskType.optional(),
       /** A person's answer to the question of that round, on which an earlier job was blocked. */
       answer: z.object({ round: z.int(), text: z.string() }).optional(),
     }),
@@ -78,6 +79,12 @@ export const JOBS = {
     input: briefed.extend({ criteria }),
     output: z.object({ written: z.array(writtenCheck) }),
   },
+  diagnose: {
+    input: briefed.extend({
+      reproductions: z.array(z.object({ criterion: z.string(), summary: z.string() })),
+    }),
+    output: diagnosis,
+  },
   attempt: {
     input: onTask.extend({
       attempt: z.int(),
@@ -89,6 +96,7 @@ export const JOBS = {
       notes: z.array(z.object({ criterion: z.string(), note: z.string() })),
       persons_notes: z.array(personsNote),
       guidance: z.string().optional(),
+      diagnosis: z.string().optional(),
       approach: approach.optional(),
       /** For a task that was split: all its steps, and which one this is. */
       split: z.object({ steps: z.array(z.string()), next: z.int() }).optional(),

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { ballot, checkEvidence, review, treeAudit } from './evidence';
+import { ballot, checkEvidence, diagnosis, review, treeAudit } from './evidence';
 import { artifactId, gitId, repositoryKey, runId, seedId } from './ids';
 import { fault } from './jobs';
 import { lineageReport, verdict } from './lineage';
 import { modelUsage } from './models';
+import { planGraph } from './plan-graph';
 import { revision, runMode, taskType } from './run-spec';
 import { budget, spend } from './spend';
 
@@ -115,6 +116,7 @@ export const runReport = runSummary.extend({
     'prepare',
     'order',
     'author',
+    'diagnose',
     'work',
     'final',
     'review',
@@ -122,6 +124,10 @@ export const runReport = runSummary.extend({
     'ended',
   ]),
   criteria: z.array(criterionReport),
+  /** For a dry run. */
+  graph: planGraph.optional(),
+  /** For a bug fix. */
+  bug: diagnosis.extend({ reproduced_by: z.array(z.string()) }).optional(),
   audit: treeAudit.omit({ culprit: true, warnings: true }).optional(),
   review: review.omit({ reopen: true }).optional(),
   error: fault.optional(),

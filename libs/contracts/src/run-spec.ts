@@ -79,6 +79,10 @@ export const plannedCriterion = z.object({
   group: z.string().optional(),
   invariant: z.boolean(),
   check_id: z.string().optional(),
+  /** It asks for a review and no change. */
+  read_only: z.boolean().optional(),
+  /** Takes the place of the run's. */
+  retries: z.int().optional(),
 });
 export type PlannedCriterion = z.infer<typeof plannedCriterion>;
 
@@ -98,6 +102,8 @@ export const seedPlan = z.object({
   /** The start of the goal. */
   goal: z.string(),
   task_type: taskType.optional(),
+  /** For the groups that the operator has set no limit for. */
+  concurrency_limits: z.record(z.string(), z.int()).optional(),
   criteria: z.array(plannedCriterion),
   warnings: z.array(z.string()),
 });
@@ -130,6 +136,7 @@ export const runSpec = runContext.extend({
   /** The change that `verify` judges. */
   head: revision.optional(),
   author: commitAuthor,
+  concurrency_limits: seedPlan.shape.concurrency_limits,
   criteria: z.array(plannedCriterion),
   warnings: z.array(z.string()),
 });

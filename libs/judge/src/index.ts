@@ -20,3 +20,4 @@ export type { TestCounts, TestReport, TestResult, TestStatus } from './reports/r
 export { objectsToWitness } from './watch/witnessed-sources';
 export { doubtOf, NOTES, witnessEnv, WITNESS_FILES } from './watch/witness';
 export { passProblem, watchCheck, type CheckWatch, type GreenRun } from './watch/watch-check';
+export { isDocument } from './documents';

@@ -7,12 +7,16 @@ import type {
   Observation,
   RunReport,
 } from '#contracts';
+import { findingLine, hintLines } from './findings';
+import { graphLines, overlapLines } from './graph';
 
 // The sentences of a report, as plain text. Each form of the report lays out and escapes these.
 
 export interface Section {
   title: string;
   lines: string[];
+  /** Its lines are a picture: they are safe to print, and their spaces matter. */
+  drawn?: boolean;
 }
 
 const SHORT_ID = 12;
@@ -93,6 +97,24 @@ function reviewLines({ review }: RunReport): string[] {
   ];
 }
 
+function findingLines({ review }: RunReport): string[] {
+  const { findings, findings_note } = review ?? {};
+  if (findings?.length === 0 && !findings_note) return ['Neither reviewer raised any.'];
+  return [...(findings ?? []).map(findingLine), ...(findings_note ? [findings_note] : [])];
+}
+
+function bugLines({ bug }: RunReport): string[] {
+  if (!bug?.reproduced_by.length) return [];
+  const { reproduced_by, diagnosis, problem, model = 'an agent', transcript } = bug;
+  const said = diagnosis
+    ? `Diagnosis by ${model}: ${diagnosis}`
+    : problem && `No diagnosis: ${problem}`;
+  return [
+    `Reproduced on the base by the check of ${reproduced_by.join(', ')}.`,
+    ...(said ? [said + artifact('transcript', transcript)] : []),
+  ];
+}
+
 function testLines({ audit }: RunReport): string[] {
   const { tests_added = [], tests_changed = [], behaviour_changed } = audit ?? {};
   return [
@@ -156,15 +178,20 @@ function needLines({ needs, run_id, seed_id, lineage }: RunReport): string[] {
 
 /** What concerns the run as a whole. Sections with nothing to say are left out. */
 export function sectionsOf(report: RunReport): Section[] {
-  const { audit, error, warnings } = report;
+  const { audit, error, warnings, graph, review } = report;
   const mechanical = (audit?.mechanical ?? []).map(
     ({ name, result, detail, log }) => `${name}: ${result}. ${detail}${artifact('log', log)}`,
   );
   return [
+    { title: 'Dependency graph', lines: graph ? graphLines(graph) : [], drawn: true },
+    { title: 'Overlapping writes', lines: graph ? overlapLines(graph) : [] },
+    { title: 'The bug', lines: bugLines(report) },
     { title: 'Mechanical stage', lines: mechanical },
     { title: 'Tests and their configuration', lines: testLines(report) },
     { title: 'Guards', lines: audit?.guards ?? [] },
     { title: 'Review', lines: reviewLines(report) },
+    { title: 'Findings', lines: findingLines(report) },
+    { title: 'Hints from earlier rulings', lines: hintLines(review?.findings ?? []) },
     { title: 'Assumptions', lines: report.assumptions },
     { title: 'Evolution', lines: evolutionLines(report) },
     { title: 'Spend', lines: spendLines(report) },

@@ -5,3 +5,4 @@ export * from './progress';
 export * from './text';
 export * from './wrap';
 export { evolutionLines } from './facts';
+export { findingLine, hintLine } from './findings';

@@ -31,7 +31,10 @@ export function reportMarkdown(report: RunReport): string {
       `## ${plain(criterion.id)}: ${statusLabel(criterion)}`,
       list([criterion.reason, ...evidenceOf(criterion), ...storyOf(criterion)]),
     ]),
-    ...sectionsOf(report).flatMap(({ title, lines }) => [`## ${title}`, list(lines)]),
+    ...sectionsOf(report).flatMap(({ title, lines, drawn }) => [
+      `## ${title}`,
+      drawn ? lines.map((line) => `    ${line}`).join('\n') : list(lines),
+    ]),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

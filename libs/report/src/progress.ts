@@ -12,6 +12,7 @@ const STAGES: Record<RunReport['stage'], string> = {
   order: 'working out the order',
   prepare: 'running setup and the checks on the base',
   author: 'writing the missing checks',
+  diagnose: 'diagnosing the bug',
   work: 'working',
   final: 'checking the final tree',
   review: 'in review',

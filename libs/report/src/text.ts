@@ -40,9 +40,9 @@ export function reportText(report: RunReport, paint: Paint = (_style, text) => t
   const blocks = [
     [`${paint('bold', run_id)}  ${oneLine(goal)}`],
     criteria.flatMap((criterion) => criterionLines(criterion, report, paint)),
-    ...sectionsOf(report).map(({ title, lines }) => [
+    ...sectionsOf(report).map(({ title, lines, drawn }) => [
       paint('bold', title),
-      ...lines.map((line) => `  ${oneLine(line)}`),
+      ...lines.map((line) => `  ${drawn ? line : oneLine(line)}`),
     ]),
     [
       paint(colour, printable(outcomeLine(report))),

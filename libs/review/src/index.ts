@@ -4,3 +4,5 @@ export * from './roster';
 export * from './semantic';
 export * from './source-assertion';
 export * from './tally';
+export * from './checklist';
+export * from './findings';

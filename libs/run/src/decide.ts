@@ -9,6 +9,7 @@ import { afterReview, lastChances } from './reopen';
 import { factsOf } from './results';
 import { isActive, startableTasks } from './schedule';
 import { type RunState, taskOf } from './state';
+import { diagnose, isAudit, isUnreproduced, takesWrittenCheck } from './task-types';
 
 export type Input =
   | { type: 'start'; spec: RunSpec }
@@ -79,7 +80,7 @@ function prepare(state: RunState): Fact[] | undefined {
   if (state.authored) return undefined;
   const tried = new Set(written.map(({ criterion }) => criterion));
   const criteria = prepared.baselines.flatMap(({ criterion, lacks_proof }) =>
-    lacks_proof && !tried.has(criterion) ? criterion : [],
+    lacks_proof && !tried.has(criterion) && takesWrittenCheck(spec, criterion) ? criterion : [],
   );
   return criteria.length > 0 ? [{ type: 'checks-requested', data: { criteria } }] : undefined;
 }
@@ -114,9 +115,10 @@ function evaluate(state: RunState): Fact[] | undefined {
   if (spec.mode === 'dry-run' || spec.mode === 'prove') return undefined;
   if (!state.final) return [{ type: 'final-started', data: { tree: head } }];
   const isReviewable =
-    head !== spec.base.tree &&
-    state.tasks.every((task) => task.phase === 'landed') &&
-    objections(state).length === 0;
+    isAudit(spec) ||
+    (head !== spec.base.tree &&
+      state.tasks.every((task) => task.phase === 'landed') &&
+      objections(state).length === 0);
   if (!spec.policy.review || !isReviewable || state.review) return undefined;
   // Asking again about the same tree would let work pass by the luck of a second answer.
   return refusal?.tree === head
@@ -139,7 +141,10 @@ function nextStep(state: RunState, at: string): Fact[] {
   if (state.end || typeof state.delivering === 'object') return [];
   if (state.fault || state.awaited || state.evolutionStopped) return finish(state, at);
   if (state.pending) return [];
-  return specify(state) ?? prepare(state) ?? work(state) ?? evaluate(state) ?? finish(state, at);
+  const preparing = specify(state) ?? prepare(state);
+  if (preparing) return preparing;
+  if (isUnreproduced(state)) return finish(state, at);
+  return diagnose(state) ?? work(state) ?? evaluate(state) ?? finish(state, at);
 }
 
 /** Everything that follows from one input, up to the point where the run must wait. */

@@ -33,6 +33,8 @@ interface EventData {
   'order-inferred': JobOutput<'order'>;
   'checks-requested': { criteria: string[] };
   'checks-written': JobOutput<'author'>;
+  'diagnosis-requested': Empty;
+  'bug-diagnosed': JobOutput<'diagnose'>;
   'attempt-started': { task: string; attempt: number; from: string };
   'attempt-failed': { task: string; class: string; reason: string; trace: AttemptTrace };
   'attempt-blocked': { task: string; reason: string; trace: AttemptTrace };

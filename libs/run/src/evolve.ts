@@ -78,6 +78,10 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
       return { pending: 'author' };
     case 'checks-written':
       return { pending: undefined, authored: true, written: [...state.written, ...data.written] };
+    case 'diagnosis-requested':
+      return { pending: 'diagnose' };
+    case 'bug-diagnosed':
+      return { pending: undefined, diagnosis: data };
     case 'attempt-started': {
       const task = taskOf(state, data.task);
       const notes = state.notes.map((note) => ({ ...note, read: note.read || isFor(note, task) }));

@@ -11,6 +11,7 @@ import {
   taskOf,
   writtenChecks,
 } from './state';
+import { criteriaToCheck, reproductionsOf } from './task-types';
 
 function contextOf({ spec }: RunState): RunContext {
   const { tenant, run_id, lineage_id, seed_id = '', repository, base, agent, policy } = spec;
@@ -32,9 +33,12 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
   switch (type) {
     case 'interview-started': {
       const { id = '', goal = '' } = spec.interview ?? {};
-      const { repository, base, policy } = spec;
+      const { repository, base, policy, task_type } = spec;
       const input = { sponsor: run, interview_id: id, goal, repository, tree: base.tree };
-      return { kind: 'interview', input: { ...input, max_rounds: policy.max_rounds, ...data } };
+      return {
+        kind: 'interview',
+        input: { ...input, task_type, max_rounds: policy.max_rounds, ...data },
+      };
     }
     case 'reflection-started':
       return ancestry && { kind: 'reflect', input: { run, ancestry } };
@@ -58,6 +62,8 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
     }
     case 'checks-requested':
       return { kind: 'author', input: { ...briefed, ...data } };
+    case 'diagnosis-requested':
+      return { kind: 'diagnose', input: { ...briefed, reproductions: reproductionsOf(state) } };
     case 'attempt-started': {
       const task = taskOf(state, data.task);
       const { setback, history, failures } = task;
@@ -69,6 +75,7 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
         previous: setback && { reason: setback.reason, patch: history.at(-2)?.patch },
         notes: writtenChecks(state).map(({ criterion, note }) => ({ criterion, note })),
         persons_notes: state.notes.filter((note) => isFor(note, task)),
+        diagnosis: state.diagnosis?.diagnosis,
         guidance: state.reflection?.guidance,
         approach: ancestry?.approach,
         split: stepsDue(task),
@@ -77,7 +84,11 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
     }
     case 'candidate-submitted': {
       const task = taskOf(state, data.task);
-      return { kind: 'check', input: { ...on(task), from: task.from ?? head, tree: data.tree } };
+      const criteria = criteriaToCheck(state, task);
+      return {
+        kind: 'check',
+        input: { ...on(task), criteria, from: task.from ?? head, tree: data.tree },
+      };
     }
     case 'merge-started': {
       const { from = head, candidate = head } = taskOf(state, data.task);

@@ -1,6 +1,7 @@
 import { plural } from '#common';
 import type { Outcome, Verdict } from '#contracts';
 import { adoptedRevision, type RunState } from './state';
+import { isUnreproduced, refactorDoubt, UNREPRODUCED } from './task-types';
 import { verdictsOf } from './verdict';
 
 const MOST_NAMED = 5;
@@ -51,6 +52,7 @@ export function conclusionOf(state: RunState): { outcome: Outcome; reason: strin
   if (spec.mode === 'dry-run' || spec.mode === 'prove') {
     return { outcome: 'planned', reason: 'The checks ran on the base, and no work was done.' };
   }
+  if (isUnreproduced(state)) return UNREPRODUCED;
   const against = objections(state);
   if (against.length > 0) return { outcome: 'rejected', reason: against.join(' ') };
 
@@ -59,6 +61,8 @@ export function conclusionOf(state: RunState): { outcome: Outcome; reason: strin
 
   const open = criteriaWhere(state, ({ status }) => status === 'unverified');
   if (open.length > 0) return { outcome: 'unverified', reason: `Not proved: ${named(open)}.` };
+  const doubt = refactorDoubt(state);
+  if (doubt) return { outcome: 'unverified', reason: doubt };
   const changed = state.final?.audit.behaviour_changed;
   if (changed && review?.ballot?.decision !== 'approved') {
     return {

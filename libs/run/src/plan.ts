@@ -39,9 +39,12 @@ function planTasks(criteria: PlannedCriterion[]): Task[] {
   const bundles = joinCycles([...sharingChecks.values()]);
   const needs = needsOf(bundles);
   // A Seed of invariants alone is a refactoring: without an agent, nobody would work on its goal.
-  const asksForMore = criteria.some((criterion) => !criterion.invariant);
+  const asksForMore = criteria.some((criterion) => !criterion.invariant && !criterion.read_only);
   return bundles.map((bundle, i) => {
-    const standing = asksForMore && bundle.every((criterion) => criterion.invariant);
+    const standing = bundle.every(
+      ({ invariant, read_only }) => read_only === true || (asksForMore && invariant),
+    );
+    const retries = bundle.flatMap((criterion) => criterion.retries ?? []);
     return {
       id: bundle[0]?.id ?? '',
       criteria: bundle.map((criterion) => criterion.id),
@@ -52,6 +55,7 @@ function planTasks(criteria: PlannedCriterion[]): Task[] {
       phase: standing ? 'landed' : 'waiting',
       history: [],
       failures: 0,
+      ...(retries.length > 0 && { retries: Math.max(...retries) }),
       landingsSeen: 0,
       conflicted: false,
       freeRetryUsed: false,

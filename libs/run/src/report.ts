@@ -1,7 +1,9 @@
 import { clip } from '#common';
 import type { CriterionReport, RunReport } from '#contracts';
+import { graphOf } from './graph';
 import { lineageOf } from './lineage';
 import { type RunState, writtenChecks } from './state';
+import { bugOf, skipsInterview } from './task-types';
 import { verdictsOf } from './verdict';
 
 const MOST_SHARED_NAMED = 20;
@@ -92,7 +94,7 @@ export function reportOf(state: RunState, version: number): RunReport {
     tree: state.head,
     pack: delivered?.pack ?? null,
     seed_id: spec.seed_id ?? null,
-    interview_id: spec.interview?.id,
+    interview_id: skipsInterview(spec) ? undefined : spec.interview?.id,
     assumptions: state.assumptions,
     lineage: lineageOf(state),
     needs: needsOf(state),
@@ -102,6 +104,8 @@ export function reportOf(state: RunState, version: number): RunReport {
     base: spec.base,
     agent: spec.agent ? ('name' in spec.agent ? spec.agent.name : 'command') : null,
     sealed: spec.policy.sandbox,
+    graph: end && spec.mode === 'dry-run' ? graphOf(spec.criteria) : undefined,
+    bug: bugOf(state),
     audit: state.final?.audit,
     review: state.review,
     error: state.fault,

@@ -63,6 +63,8 @@ export function factsOf(state: RunState, { kind, input, output }: JobDone): Fact
       return [{ type: 'order-inferred', data: output }];
     case 'author':
       return [{ type: 'checks-written', data: output }];
+    case 'diagnose':
+      return [{ type: 'bug-diagnosed', data: output }];
     case 'attempt':
       return [afterAttempt(state, input.task, output)];
     case 'check': {

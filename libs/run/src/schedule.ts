@@ -56,7 +56,8 @@ export function unmetNeeds({ tasks }: RunState, task: Task): Task[] {
 
 /** There are no waves: a task starts once its needs have landed and a worker is free. */
 export function startableTasks(state: RunState): Task[] {
-  const { workers, concurrency_groups: limits } = state.spec.policy;
+  const { workers, concurrency_groups } = state.spec.policy;
+  const limits = { ...state.spec.concurrency_limits, ...concurrency_groups };
   const active = state.tasks.filter(isActive);
   // Where nobody knows what depends on what, the Seed's order is the best guess.
   const free =

@@ -27,6 +27,7 @@ export interface Task {
   history: AttemptRecord[];
   /** Counted against the retries. Conflicts and platform faults are not. */
   failures: number;
+  retries?: number;
   startedAt?: string;
   /** The head that its latest attempt was cut from. */
   from?: string;
@@ -51,7 +52,8 @@ export interface RunState {
   spec: RunSpec;
   startedAt: string;
   /** The job for the run as a whole that is out. No task moves meanwhile. */
-  pending?: 'interview' | 'reflect' | 'prepare' | 'order' | 'author' | 'final' | 'review';
+  pending?:
+    'interview' | 'reflect' | 'prepare' | 'order' | 'author' | 'diagnose' | 'final' | 'review';
   /** False until an interview or a reflection has said what the Seed is. */
   settled: boolean;
   awaited?: Awaited;
@@ -62,6 +64,7 @@ export interface RunState {
   prepared?: JobOutput<'prepare'>;
   written: WrittenCheck[];
   authored: boolean;
+  diagnosis?: JobOutput<'diagnose'>;
   rulings: { criterion: string; ballot: Ballot }[];
   tasks: Task[];
   head: string;
@@ -94,7 +97,7 @@ export function taskOf(state: RunState, id: string): Task {
 }
 
 export function hasRetryLeft(state: RunState, task: Task): boolean {
-  return task.failures < state.spec.policy.retries;
+  return task.failures < (task.retries ?? state.spec.policy.retries);
 }
 
 /** The written checks that are in force. */

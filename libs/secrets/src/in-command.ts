@@ -28,3 +28,10 @@ export async function secretsInCommand(command: string): Promise<Omit<Secret, 'l
     ),
   ];
 }
+
+/** For a model's prose, which may quote source and commands alike. */
+export async function withoutSecrets(text: string): Promise<string> {
+  return (await secretsInCommand(text))
+    .sort((a, b) => b.value.length - a.value.length)
+    .reduce((masked, { value }) => masked.replaceAll(value, '[masked]'), text);
+}

@@ -1,6 +1,7 @@
 import { Refusal } from '#common';
 import { decodeLeniently } from './decode';
 import { CRITERIA_KEYS, resembled, SEALED_KEYS, SEED_COMMAND_KEYS } from './keys';
+import { VERSION_KEY } from './manifest/front-matter';
 import { readSeed } from './read-seed';
 import type { Seed } from './seed';
 
@@ -8,6 +9,7 @@ import type { Seed } from './seed';
 export const SEED_MARKERS: readonly string[] = [
   ...SEALED_KEYS,
   ...CRITERIA_KEYS,
+  VERSION_KEY,
   'verification_commands',
   'verifyCommand',
   'verify-command',
@@ -53,6 +55,7 @@ function looksSealed(text: string): boolean {
     if (!NO_VALUE.test(value)) keys.add(key);
   }
   const has = (known: string[]): boolean => [...keys].some((key) => resembled(key, known));
-  if (has(CRITERIA_KEYS)) return has([...SEALED_KEYS, ...SEED_COMMAND_KEYS]);
+  if (has(CRITERIA_KEYS) || keys.has(VERSION_KEY))
+    return has([...SEALED_KEYS, ...SEED_COMMAND_KEYS]);
   return keys.has('goal') && has(SEALED_KEYS);
 }

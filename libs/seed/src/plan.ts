@@ -1,4 +1,4 @@
-import { clip, oneLine } from '#common';
+import { clip, isRecord, oneLine } from '#common';
 import type { SeedPlan } from '#contracts';
 import type { PublicSeed } from './seed';
 import { taskTypeOf } from './task-type';
@@ -10,11 +10,25 @@ export function titleOf(text: string): string {
   return clip(oneLine(text), TITLE_LENGTH);
 }
 
+function countUpTo(most: number, value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= most
+    ? value
+    : undefined;
+}
+
+function limitsOf(limits: unknown): SeedPlan['concurrency_limits'] {
+  if (!isRecord(limits)) return undefined;
+  return Object.fromEntries(
+    Object.entries(limits).map(([group, limit]) => [group, countUpTo(256, limit) ?? 1]),
+  );
+}
+
 export function planOf(seed_id: string, { goal, criteria, warnings, extra }: PublicSeed): SeedPlan {
   return {
     seed_id,
     goal: titleOf(goal),
     task_type: taskTypeOf({ extra }),
+    concurrency_limits: limitsOf(extra.concurrency_limits),
     criteria: criteria.map((criterion) => ({
       id: criterion.id,
       title: titleOf(criterion.description),
@@ -23,6 +37,8 @@ export function planOf(seed_id: string, { goal, criteria, warnings, extra }: Pub
       group: criterion.concurrencyGroup,
       invariant: criterion.invariant,
       check_id: criterion.checkId,
+      read_only: criterion.extra.read_only === true || undefined,
+      retries: countUpTo(50, criterion.extra.max_retries),
     })),
     warnings: warnings.slice(0, MOST_WARNINGS),
   };

@@ -4,21 +4,21 @@ import { checkDependencies } from './dependencies';
 import { findCriteria } from './find-criteria';
 import { CRITERIA_KEYS, resembled, SEED_COMMAND_KEYS } from './keys';
 import { MAX_CRITERIA, MAX_SEED_BYTES } from './limits';
+import { readDocument } from './manifest/read-document';
 import { Problem, quoted, type Warn } from './problems';
 import { readCommand } from './read-check';
 import { readCriterion } from './read-criterion';
 import { projectionRedactor } from './sealed-values';
 import type { Criterion, Seed } from './seed';
 import { type Honoured, refuseStrayChecks } from './stray-checks';
-import { parseSource } from './syntax';
 import { taskTypeNamed } from './task-type';
-import { type Entry, type Mapping, toTree, type Tree } from './tree';
+import { type Entry, type Mapping, type Tree } from './tree';
 import { Fields, itemsOf, prose, recordOf, sentence, textOf, textsOf } from './values';
 
 const TOP_KEYS = [...CRITERIA_KEYS, ...SEED_COMMAND_KEYS, 'goal', 'setup', 'protected_paths'];
 const COMMAND_KEYS = ['command', 'cmd', 'run', 'verify_command'];
 
-/** Reads a Seed from a file's bytes. `name` is what a refusal calls the file. */
+/** Reads a Seed, or a C3 plan as one, from a file's bytes. `name` is what a refusal calls the file. */
 export function readSeed(bytes: Uint8Array, name: string): Seed {
   const warnings = new Map<string, number>();
   try {
@@ -42,10 +42,9 @@ function read(bytes: Uint8Array, warn: Warn): Seed {
       'too-large',
     );
   }
-  const source = parseSource(decode(bytes), warn);
-  if (!source.root)
+  const root = readDocument(decode(bytes), warn);
+  if (!root)
     throw new Problem(1, 'the file is empty. A Seed needs a "goal" and "acceptance_criteria".');
-  const root = toTree(source, source.root);
   if (root.kind !== 'map') {
     throw new Problem(root.line, 'a Seed is a map with a "goal" and "acceptance_criteria".');
   }

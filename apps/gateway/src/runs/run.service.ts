@@ -26,6 +26,7 @@ import { holdOffPrune } from '../artifacts/wake-run';
 import type { Caller } from '../auth/caller';
 import { SeedService } from '../seeds/seed.service';
 import { refuseHostAccess, refuseWithoutModel } from './admission';
+import { pathOf } from './task-type';
 
 type RunKey = InputOf<typeof GetRun>;
 
@@ -110,9 +111,13 @@ export class RunService {
       this.questions.ask(DescribeModels, { tenant }),
       this.questions.ask(RequireTrees, { tenant, repository, trees }),
     ]);
+    const { isAudit, ...path } = pathOf(request, plan.task_type);
     const auth = options.agent_auth;
     const review = options.review && (protocols.length > 0 || auth === 'own');
-    if (!review && (mode === 'prove' || options.request_consensus || goal !== undefined)) {
+    if (
+      !review &&
+      (mode === 'prove' || isAudit || options.request_consensus || goal !== undefined)
+    ) {
       refuseWithoutModel();
     }
     if (auth === 'own' && (limits.budget.usd ?? limits.budget.tokens)) {
@@ -121,7 +126,7 @@ export class RunService {
         "Calls under an agent's own login are not metered, so a budget cannot hold them. Use --deadline.",
       );
     }
-    const needsAgent = mode === 'run' || auth === 'own' || request.agent !== undefined;
+    const needsAgent = path.mode === 'run' || auth === 'own' || request.agent !== undefined;
     const { agent } = await this.questions.ask(CheckWorker, {
       sandbox: options.sandbox,
       needs: needsAgent ? { agent: request.agent, auth, protocols } : undefined,
@@ -135,11 +140,9 @@ export class RunService {
       interview: goal === undefined ? undefined : { id: newId('int'), goal },
       deadline: limits.deadline,
       ...plan,
-      task_type: request.task_type ?? plan.task_type ?? 'feature',
+      ...path,
       repository,
       base,
-      head,
-      mode,
       agent,
       author: request.author,
       warnings: [...request.warnings, ...plan.warnings],

@@ -15,6 +15,7 @@ import { planOf } from '#seed';
 import { Context } from '#service';
 import { JobWorker } from '#worker';
 import { SeedStore } from '../seeds/seed.store';
+import { goalAsSeed } from './goal-as-seed';
 import { InterviewRepository } from './interview.repository';
 import { InterviewService } from './interview.service';
 import { Interviewer } from './interviewer';
@@ -44,6 +45,15 @@ export class AutoInterview implements OnApplicationBootstrap {
     signal: AbortSignal,
   ): Promise<JobOutput<'interview'>> {
     const { sponsor, interview_id: id, goal, repository, tree, max_rounds, answer } = job;
+    const content = goalAsSeed(goal, job.task_type);
+    if (content !== undefined) {
+      const { seed_id, projection } = await this.seeds.create(sponsor.tenant, content);
+      return {
+        result: 'seed',
+        plan: planOf(seed_id, { ...projection, warnings: [] }),
+        assumptions: [],
+      };
+    }
     const key = { tenant: sponsor.tenant, id };
     const sitting = { sponsor, signal };
     const opening = { id, goal, mode: 'auto' as const, sponsor };

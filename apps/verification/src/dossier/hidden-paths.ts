@@ -8,7 +8,7 @@ import type { LaidFile } from '#workspace';
 import { isRegular, readEntries } from './tree-files';
 
 /** `git grep` passes over UTF-16, so files that are named like a Seed are looked at as well. */
-const NAMED_LIKE_A_SEED = /\.ya?ml$|seed[^/]*\.json$/i;
+const NAMED_LIKE_A_SEED = /\.ya?ml$|seed[^/]*\.json$|(?:plan|manifest)[^/]*\.md$/i;
 const MOST_LOOKED_AT = 2000;
 
 function commandsOf({ criteria, commands }: Seed): string[] {

@@ -34,8 +34,11 @@ export class MechanicalService {
     dossier: Dossier,
     tree: string,
     landings: Landings,
+    withoutTests: boolean,
   ): Promise<Omit<TreeAudit, 'guards' | 'warnings'>> {
-    const steps = await this.stepsOf(dossier);
+    const steps = (await this.stepsOf(dossier)).filter(
+      ({ name }) => !withoutTests || (name !== 'test' && name !== 'coverage'),
+    );
     const commands = [
       ...steps.map((step) => step.command),
       ...dossier.seed.criteria.flatMap(({ check }) => check.command ?? []),

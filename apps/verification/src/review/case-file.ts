@@ -12,6 +12,8 @@ export interface CaseFile {
   /** One or the other: the diff, or the notes on its parts. */
   diff?: string;
   notes?: string;
+  /** The diff is the source of an audit, and no change. */
+  audited?: boolean;
 }
 
 export function promptFile(name: string, values: object = {}): string {
@@ -34,10 +36,11 @@ export function factsOf(audit: TreeAudit, assertions: SourceAssertion[]): string
   ];
 }
 
-export function caseText({ seed, findings, facts, diff, notes }: CaseFile): string {
+export function caseText({ seed, findings, facts, diff, notes, audited }: CaseFile): string {
   const byId = new Map(seed.criteria.map((criterion) => [criterion.id, criterion]));
   return promptFile('case', {
     seed: renderSeed(seed),
+    audited,
     criteria: findings.map(({ criterion: id, grade, reason }) => {
       const { description = '', extra = {} } = byId.get(id) ?? {};
       return {

@@ -17,6 +17,7 @@ export async function changeOf(
   { repository, hidden }: Dossier,
   from: string,
   to: string,
+  advice = 'Split it, or pass --no-review.',
 ): Promise<Change> {
   const removals = hidden.map((path): Edit => ({ path, remove: true }));
   const [before, after] = await Promise.all([
@@ -26,7 +27,7 @@ export async function changeOf(
   const { text, truncated } = await repository.patch(before, after, 8 * PART_LENGTH * MOST_PARTS);
   const parts = diffParts(text, PART_LENGTH);
   if (truncated || parts.length > MOST_PARTS) {
-    const message = `The change is over the limit for a review, ${MOST_PARTS} parts of ${PART_LENGTH} characters. Split it, or pass --no-review.`;
+    const message = `The change is over the limit for a review, ${MOST_PARTS} parts of ${PART_LENGTH} characters. ${advice}`;
     throw new JobFailure({ cause: 'input', message });
   }
   return { paths: (await repository.changes(before, after)).map(({ path }) => path), parts };

@@ -11,9 +11,11 @@ import type { Dossier } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
 import { Vault } from '../vault/vault';
 import { AssertionService } from './assertion.service';
+import { asAudit, findingFacts, sourceOf } from './audit';
 import { type CaseFile, caseText, factsOf } from './case-file';
-import { changeOf } from './change';
+import { type Change, changeOf } from './change';
 import { ConsensusClient } from './consensus.client';
+import { Inspector } from './inspector';
 import { CRITERIA_PER_CALL, Reviewer } from './reviewer';
 
 type Job = JobInput<'review'>;
@@ -48,6 +50,7 @@ export class ReviewService {
     private readonly dossiers: Dossiers,
     private readonly assertions: AssertionService,
     private readonly reviewer: Reviewer,
+    private readonly inspector: Inspector,
     private readonly consensus: ConsensusClient,
     private readonly outlet: Outlet,
     private readonly vault: Vault,
@@ -56,7 +59,7 @@ export class ReviewService {
   async review(job: Job, signal: AbortSignal): Promise<Review> {
     const dossier = await this.dossiers.open(job.run, signal, job.tree);
     try {
-      const { review, file } = await this.semantic(dossier, job);
+      const { review, file } = await this.examine(dossier, job);
       const decided =
         review.decision === 'approved' && review.triggers.length > 0
           ? await this.put(dossier, job, review, file)
@@ -71,27 +74,50 @@ export class ReviewService {
     }
   }
 
-  private async semantic(dossier: Dossier, job: Job): Promise<{ review: Review; file: CaseFile }> {
-    const { run, tree, findings, audit } = job;
-    const change = await changeOf(dossier, run.base.tree, tree);
+  private async examine(dossier: Dossier, job: Job): Promise<{ review: Review; file: CaseFile }> {
+    const { run, tree } = job;
+    const isAudit = run.task_type === 'security-audit';
+    const isWhole = isAudit && tree === run.base.tree;
+    const change = await (isWhole
+      ? sourceOf(dossier, tree)
+      : changeOf(dossier, run.base.tree, tree));
     if (change.paths.length === 0) {
       throw new JobFailure({
         cause: 'input',
         message: 'The change touches only files that hold checks, which no model may review.',
       });
     }
+    const inspecting = this.inspector.inspect(dossier, tree, change);
+    const audited = isWhole ? findingFacts((await inspecting).findings ?? []) : undefined;
+    const [inspection, { review, file }] = await Promise.all([
+      inspecting,
+      this.semantic(dossier, job, change, audited),
+    ]);
+    const judged = isAudit ? asAudit(review, inspection.findings ?? []) : review;
+    return { review: { ...judged, ...inspection }, file };
+  }
+
+  /** `audited` is what an audit found. It changed nothing, so nothing can have drifted. */
+  private async semantic(
+    dossier: Dossier,
+    job: Job,
+    change: Change,
+    audited?: string[],
+  ): Promise<{ review: Review; file: CaseFile }> {
+    const { run, tree, findings, audit } = job;
     const unproved = unprovedIn(job);
     const assertions: SourceAssertion[] = [];
     for (const ids of inBatches(unproved, CRITERIA_PER_CALL)) {
       assertions.push(...(await this.assertions.test(dossier, ids, tree, change.paths)));
     }
-    const bare = { seed: dossier.publicSeed, findings, facts: factsOf(audit, assertions) };
+    const facts = [...factsOf(audit, assertions), ...(audited ?? [])];
+    const bare = { seed: dossier.publicSeed, findings, facts, audited: audited !== undefined };
     const { shown, parts } = await this.reviewer.read(dossier, bare, change);
     const file = { ...bare, ...shown };
     const first = await this.firstSeed(dossier, job);
     const [{ assessment, model }, drift] = await Promise.all([
       this.reviewer.assess(dossier, file, change, parts),
-      this.reviewer.drift(dossier, { ...file, ...first }),
+      audited ? { value: 0, reasons: [] } : this.reviewer.drift(dossier, { ...file, ...first }),
     ]);
     const { score, uncertainty, reward_hacking_risk } = assessment;
     const refusal = semanticRefusal(assessment);

@@ -1,0 +1,45 @@
+import picomatch from 'picomatch';
+import type { Review, ReviewFinding } from '#contracts';
+import type { Edit } from '#git';
+import { JobFailure } from '#worker';
+import type { Dossier } from '../dossier/dossier';
+import { isRegular } from '../dossier/tree-files';
+import { type Change, changeOf } from './change';
+
+const MOST_NAMED = 5;
+
+/** The source that an audit reads, as a diff that adds all of it. `audit_paths` narrows it. */
+export async function sourceOf(dossier: Dossier, tree: string): Promise<Change> {
+  const { repository, seed, hidden } = dossier;
+  const globs = [seed.extra.audit_paths ?? '**']
+    .flat()
+    .filter((glob): glob is string => typeof glob === 'string' && glob !== '')
+    .flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+  const isWanted = picomatch(globs, { dot: true });
+  const removals = (await repository.list(tree))
+    .filter((entry) => isRegular(entry) && isWanted(entry.path) && !hidden.includes(entry.path))
+    .map(({ path }): Edit => ({ path, remove: true }));
+  if (removals.length === 0) {
+    const message = 'There is no file to audit. Check the base, and the Seed\'s "audit_paths".';
+    throw new JobFailure({ cause: 'input', message });
+  }
+  const advice = 'Name the folders to audit under "audit_paths" in the Seed.';
+  return changeOf(dossier, await repository.edit(tree, removals), tree, advice);
+}
+
+export function findingFacts(findings: ReviewFinding[]): string[] {
+  const facts = findings.map(
+    ({ severity, file, notes }) =>
+      `The audit found, in ${file} (${severity}): ${notes[0]?.message ?? ''}`,
+  );
+  return facts.length > 0 ? facts : ['The code reviewer and the security reviewer found nothing.'];
+}
+
+/** In other runs findings only inform. An audit is about them, so it rests on review and a grave one fails it. */
+export function asAudit(review: Review, findings: ReviewFinding[]): Review {
+  const grave = findings.filter(({ severity }) => severity === 'high').map(({ id }) => id);
+  if (grave.length === 0) return { ...review, decisive: true };
+  const more = grave.length > MOST_NAMED ? ` and ${grave.length - MOST_NAMED} more` : '';
+  const reason = `The audit found faults of high severity: ${grave.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  return { ...review, decision: 'rejected', reason };
+}

@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { unique } from '#common';
+import { type Review, type ReviewerName, reviewerName } from '#contracts';
+import { fenced, ModelError } from '#models';
+import { CHECKLIST, findingsOf, type Raised, remarksOn } from '#review';
+import { withoutSecrets } from '#secrets';
+import { renderSeed } from '#seed';
+import { Oracle } from '#worker';
+import { told } from '../checks/outlet';
+import type { Dossier } from '../dossier/dossier';
+import { filesOf } from '../dossier/tree-files';
+import { docsScope } from '../task-types/docs';
+import { promptFile } from './case-file';
+import type { Change } from './change';
+
+const CALLS_AT_ONCE = 4;
+/** They travel in one event. */
+const MOST_FINDINGS = 100;
+const MESSAGE_LENGTH = 400;
+
+export type Inspection = Pick<Review, 'findings' | 'findings_note'>;
+
+/**
+ * The code reviewer and the security reviewer. Neither sees the other, nor any ruling: rulings are
+ * kept by the orchestrator, and no job carries one.
+ */
+@Injectable()
+export class Inspector {
+  constructor(private readonly oracle: Oracle) {}
+
+  async inspect(dossier: Dossier, tree: string, change: Change): Promise<Inspection> {
+    if ((await docsScope(dossier, tree)).onlyDocuments) return {};
+    const limit = pLimit(CALLS_AT_ONCE);
+    const failures: string[] = [];
+    const answers = await Promise.all(
+      change.parts.flatMap((diff) =>
+        reviewerName.options.map((reviewer) =>
+          limit(() => this.ask(dossier, reviewer, diff, change.paths)).catch((error: unknown) => {
+            // Only an audit cannot do without them.
+            const isAudit = dossier.run.task_type === 'security-audit';
+            if (isAudit || !(error instanceof ModelError) || error.kind === 'quota') {
+              limit.clearQueue();
+              throw error;
+            }
+            failures.push(
+              `The ${reviewer} reviewer gave no usable answer: ${told(dossier, error.message, 200)}`,
+            );
+            return [];
+          }),
+        ),
+      ),
+    );
+    const raised = answers.flat();
+    const files = await filesOf(dossier.repository, tree);
+    const sources = new Map<string, string | undefined>();
+    for (const file of unique(raised.map((remark) => remark.file)))
+      sources.set(file, await files.read(file));
+    const findings = findingsOf(dossier.run.repository, raised, (file) => sources.get(file) ?? '');
+    const cut = findings.length > MOST_FINDINGS;
+    const notes = [
+      ...unique(failures).slice(0, 2),
+      ...(cut ? [`Only the gravest ${MOST_FINDINGS} of ${findings.length} are kept.`] : []),
+    ];
+    return {
+      findings: findings.slice(0, MOST_FINDINGS).map((finding) => ({
+        ...finding,
+        symbol: finding.symbol && told(dossier, finding.symbol, 200),
+      })),
+      findings_note: notes.join(' ') || undefined,
+    };
+  }
+
+  private async ask(
+    dossier: Dossier,
+    reviewer: ReviewerName,
+    diff: string,
+    paths: string[],
+  ): Promise<Raised[]> {
+    const { run, signal, publicSeed } = dossier;
+    const system = promptFile('findings', {
+      code: reviewer === 'code',
+      checklist: Object.entries(CHECKLIST).map(([rule, meaning]) => ({ rule, meaning })),
+    });
+    const prompt = `${renderSeed(publicSeed)}\n\n${fenced('diff', diff)}`;
+    const schema = remarksOn(paths);
+    const { value } = await this.oracle.ask(
+      run,
+      { role: 'reviewer' },
+      { system, prompt, schema, signal },
+    );
+    return Promise.all(
+      value.findings.map(async (remark) => ({
+        ...remark,
+        reviewer,
+        message: told(dossier, await withoutSecrets(remark.message), MESSAGE_LENGTH),
+      })),
+    );
+  }
+}
