@@ -146,13 +146,21 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       .default(7420),
   );
   withJson(
-    add(program, 'bench <name>', 'run a benchmark: trust, concurrency', () =>
-      import('./commands/bench.js').then((m) => m.bench),
+    add(
+      program,
+      'bench <name>',
+      'run a benchmark: trust, overhead, r-run, concurrency, chaos, load, listing or routing',
+      () => import('./commands/bench.js').then((m) => m.bench),
     ),
   )
     .option('--only <text>', 'only the cases whose name or kind holds this text')
     .option('--quick', 'a fixed subset that holds every kind of case')
     .option('--seconds <n>', 'how long a timed benchmark runs', wholeNumber(1, 86_400))
+    .option(
+      '--baseline <ref>',
+      "r-run's baseline: a ref of Proofloop's clone, or a policy (default: aimd/v2)",
+    )
+    .option('--no-store', 'only print the result')
     .option('--jobs <n>', 'cases at once', wholeNumber(1, 64), 4);
   add(program, 'demo', 'take an example repository to a verified branch', () =>
     import('./commands/demo.js').then((m) => m.demo),

@@ -6,6 +6,8 @@ import { AuthGuard } from './auth/auth.guard';
 import { Gate } from './auth/gate';
 import { TokenController } from './auth/token.controller';
 import { TokenRepository } from './auth/token.repository';
+import { BenchmarkController } from './benchmarks/benchmark.controller';
+import { BenchmarkRepository } from './benchmarks/benchmark.repository';
 import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
@@ -32,6 +34,7 @@ export const service: ServiceDefinition = {
     RunController,
     ArtifactController,
     SpendController,
+    BenchmarkController,
   ],
   providers: [
     { provide: APP_GUARD, useClass: AuthGuard },
@@ -42,5 +45,6 @@ export const service: ServiceDefinition = {
     InterviewService,
     RunService,
     EventFeed,
+    BenchmarkRepository,
   ],
 };

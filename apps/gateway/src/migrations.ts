@@ -1,4 +1,5 @@
 import { sqlMigration } from '#database';
+import { benchmarkMigration } from './benchmarks/migrations';
 
 export const migrations = [
   sqlMigration(
@@ -15,4 +16,5 @@ export const migrations = [
        created_at timestamptz NOT NULL DEFAULT now()
      );`,
   ),
+  benchmarkMigration,
 ];

@@ -2,6 +2,7 @@ export interface BenchOptions {
   only?: string;
   quick?: boolean;
   seconds?: number;
+  baseline?: string;
   jobs: number;
 }
 
@@ -10,6 +11,8 @@ export interface BenchResult {
   text: string;
   /** What `--json` prints. */
   figures: Record<string, unknown>;
+  /** The numbers to store and show as metrics, where those in `figures` have no telling paths. */
+  summary?: Record<string, unknown>;
 }
 
 export type Benchmark = (options: BenchOptions) => Promise<BenchResult>;

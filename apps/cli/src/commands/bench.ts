@@ -1,15 +1,20 @@
 import { Refusal } from '#common';
 import type { Benchmark, BenchOptions } from '../bench/benchmark';
+import { store } from '../bench/store';
 import { type JsonOption, print, printJson } from '../output';
 
 const BENCHMARKS = new Map<string, () => Promise<Benchmark>>([
   ['trust', async () => (await import('../bench/trust/trust.js')).trust],
   ['concurrency', async () => (await import('../bench/concurrency/concurrency.js')).concurrency],
+  ['r-run', async () => (await import('../bench/r-run/r-run.js')).rRun],
   ['overhead', async () => (await import('../bench/overhead/overhead.js')).overhead],
   ['routing', async () => (await import('../bench/routing/routing.js')).routing],
 ]);
 
-export async function bench(name: string, options: BenchOptions & JsonOption): Promise<number> {
+export async function bench(
+  name: string,
+  options: BenchOptions & JsonOption & { store: boolean },
+): Promise<number> {
   const load = BENCHMARKS.get(name);
   if (!load) {
     const known = [...BENCHMARKS.keys()].join(', ');
@@ -17,9 +22,11 @@ export async function bench(name: string, options: BenchOptions & JsonOption): P
   }
   const benchmark = await load();
   const started = Date.now();
-  const { passed, text, figures } = await benchmark(options);
+  const result = await benchmark(options);
+  const { passed, text, figures } = result;
   const seconds = Math.round((Date.now() - started) / 1000);
   if (options.json) printJson({ benchmark: name, passed, seconds, ...figures });
   else print(`${text}\nIt took ${seconds} s.`);
+  if (options.store) await store(name, seconds, result);
   return passed ? 0 : 1;
 }

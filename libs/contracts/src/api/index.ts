@@ -1,3 +1,4 @@
+export { type BenchmarkResult, MOST_FIGURES, type StoredBenchmark } from './benchmarks';
 export * from './page';
 export * from './route';
 export { RUN_ACTION_ROUTES } from './runs';

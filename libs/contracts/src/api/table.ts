@@ -1,4 +1,5 @@
 import { artifactRoutes } from './artifacts';
+import { benchmarkRoutes } from './benchmarks';
 import { interviewRoutes } from './interviews';
 import { metaRoutes } from './meta';
 import type { Method, Route } from './route';
@@ -14,6 +15,7 @@ export const API = {
   ...interviewRoutes,
   ...artifactRoutes,
   ...spendRoutes,
+  ...benchmarkRoutes,
   ...tenantRoutes,
   ...metaRoutes,
 };

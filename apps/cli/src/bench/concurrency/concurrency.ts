@@ -100,6 +100,12 @@ export async function concurrency({ seconds = 600 }: BenchOptions): Promise<Benc
         misses,
         cells,
       },
+      summary: Object.fromEntries(
+        cells.map(({ policy: name, proxies, limit, ...measured }) => [
+          `${name}.proxies_${proxies}.limit_${limit}`,
+          measured,
+        ]),
+      ),
     };
   } finally {
     over.abort();

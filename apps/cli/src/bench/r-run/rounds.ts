@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import type { InterviewView, Revision } from '#contracts';
+
+import type { Api } from '../../api';
+import { untilEnded } from '../../runs/follow';
+
+/** Completes one round, and gives the number of events that were recorded for it. */
+export type Round = () => Promise<number>;
+
+/** A stack, and a repository that it has been sent. */
+export interface Venue {
+  api: Api;
+  repository: string;
+  base: Revision;
+}
+
+const GOAL = 'A small habit-tracker CLI';
+
+function stepsIn({ rounds }: InterviewView): number {
+  return rounds.flatMap((round) => [round, round.answer, round.score]).filter(Boolean).length;
+}
+
+/** An answer, its score and the next question. A clear interview gives way to a new one. */
+function interviewRounds({ api: { client } }: Venue): Round {
+  let view: InterviewView | undefined;
+  return async () => {
+    const before = view?.question ? stepsIn(view) : 0;
+    if (!view?.question) view = await client.post('/interviews', { body: { goal: GOAL } });
+    if (!view.question) throw new Error(`a new interview is ${view.status}`);
+    view = await client.post('/interviews/{id}/answer', {
+      params: { id: view.interview_id },
+      body: { round: view.question.round, text: 'Yes' },
+    });
+    return stepsIn(view) - before;
+  };
+}
+
+// Bash alone makes the call, since starting Node or Python would cost more than the platform does.
+const AGENT = `[[ $PROOFLOOP_MODEL_URL =~ //([^:]+):([0-9]+)(.*) ]]
+exec 3<> "/dev/tcp/\${BASH_REMATCH[1]}/\${BASH_REMATCH[2]}"
+body='{"model": "'$PROOFLOOP_MODEL'", "messages": [{"role": "user", "content": "Go on."}]}'
+printf '%s\\r\\n' "POST \${BASH_REMATCH[3]}/chat/completions HTTP/1.1" 'Host: model' \\
+  "Authorization: Bearer $PROOFLOOP_MODEL_KEY" 'Content-Type: application/json' \\
+  "Content-Length: \${#body}" 'Connection: close' '' >&3
+printf %s "$body" >&3
+cat <&3 > reply.txt`;
+
+/** A run of one criterion, from its Seed to its commit. Its check is new, so no result is shared. */
+function executeRounds({ api, repository, base }: Venue): Round {
+  return async () => {
+    const verify_command = `grep -q finish_reason reply.txt # ${randomUUID()}`;
+    const acceptance_criteria = [{ description: "The model's reply is kept", verify_command }];
+    const content = JSON.stringify({ goal: GOAL, acceptance_criteria });
+    const { seed_id } = await api.client.post('/seeds', { body: { content } });
+    const { run_id } = await api.client.post('/runs', {
+      body: {
+        seed_id,
+        repository,
+        base,
+        agent: { command: AGENT },
+        options: { review: false, retries: 0 },
+      },
+    });
+    const { outcome, reason, version } = await untilEnded(api, run_id);
+    if (outcome !== 'verified') throw new Error(`a run ended as ${outcome ?? ''}: ${reason}`);
+    return version;
+  };
+}
+
+export const KINDS = { interview: interviewRounds, execute: executeRounds };
+export type Kind = keyof typeof KINDS;
