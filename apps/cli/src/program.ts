@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { addArtifactCommands } from './artifacts/commands';
 import { addInterviewCommands } from './interview/commands';
+import { addMcpCommands } from './mcp/commands';
 import {
   type Add,
   checkIds,
@@ -107,6 +108,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   addInterviewCommands(add, program, seed);
 
   addArtifactCommands(program, add);
+  addMcpCommands(program, add);
 
   const token = program.command('token').description('bearer tokens');
   withJson(

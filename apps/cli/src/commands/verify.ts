@@ -8,7 +8,7 @@ import { chooseAgent } from '../runs/choose-agent';
 import { checkWritable, conclude, type ReportFlags } from '../runs/conclude';
 import { followOwn } from '../runs/follow';
 import { type FolderFile, readSealedFolder } from '../runs/sealed-folder';
-import { type RunFlags, submit } from '../runs/submit';
+import { type RunFlags, type SeedSource, type Submission, submit } from '../runs/submit';
 import { readSeedFile } from '../seed-file';
 
 interface VerifyOptions extends RunFlags, ReportFlags {
@@ -82,8 +82,11 @@ async function sealedFiles(sides: Sides, dir: string): Promise<FolderFile[]> {
   return readSealedFolder(dir);
 }
 
-export async function verify(path: string, options: VerifyOptions): Promise<number> {
-  await checkWritable(options.markdown, options.junit);
+/** The Seed is the path of a file, or one that is stored. */
+export async function verification(
+  given: string | SeedSource,
+  options: VerifyOptions,
+): Promise<Submission> {
   const checkout = await Checkout.open(options.repo);
   const base = await checkout.resolve(await checkout.mergeBase(options.base, options.head));
   const [tip, head] = await Promise.all([
@@ -91,21 +94,27 @@ export async function verify(path: string, options: VerifyOptions): Promise<numb
     checkout.resolve(options.head),
   ]);
   const sides = { checkout, base: tip.commit ?? options.base, head: head.commit ?? options.head };
-  const seed = { path, bytes: await seedBytes(sides, path) };
+  const seed =
+    typeof given === 'string' ? { path: given, bytes: await seedBytes(sides, given) } : given;
   const sealed = options.sealed === undefined ? [] : await sealedFiles(sides, options.sealed);
   const agent = await chooseAgent(options);
-  return withApi(async (api) => {
-    const run = await submit(api, {
-      mode: 'verify',
-      checkout,
-      seed,
-      sealed,
-      base,
-      head,
-      agent,
-      warnings: [],
-      flags: options,
-    });
-    return conclude(await followOwn(api, run), options);
-  });
+  return {
+    mode: 'verify',
+    checkout,
+    seed,
+    sealed,
+    base,
+    head,
+    agent,
+    warnings: [],
+    flags: options,
+  };
+}
+
+export async function verify(path: string, options: VerifyOptions): Promise<number> {
+  await checkWritable(options.markdown, options.junit);
+  const submission = await verification(path, options);
+  return withApi(async (api) =>
+    conclude(await followOwn(api, await submit(api, submission)), options),
+  );
 }

@@ -100,7 +100,8 @@ async function storeSeed(
   return { seed_id: (await http.json<{ seed_id: string }>('/seeds', { body })).seed_id };
 }
 
-export async function submit(api: Api, submission: Submission): Promise<string> {
+/** Stores the Seed and uploads the trees, which is all but starting the run. */
+export async function requestFor(api: Api, submission: Submission): Promise<RunRequestBody> {
   const { mode, checkout, base, head, agent, warnings, flags } = submission;
   const repository = await checkout.key();
   const [source, author] = await Promise.all([
@@ -109,7 +110,7 @@ export async function submit(api: Api, submission: Submission): Promise<string> 
     upload(api, checkout, repository, head ? [base.tree, head.tree] : [base.tree]),
   ]);
   const { workers, retries, repeats, sandbox, model, review, consensus } = flags;
-  const body: RunRequestBody = {
+  return {
     ...source,
     limits: limitsOf(flags),
     repository,
@@ -137,6 +138,10 @@ export async function submit(api: Api, submission: Submission): Promise<string> 
       attempt_seconds: flags.attemptSeconds,
     },
   };
+}
+
+export async function submit(api: Api, submission: Submission): Promise<string> {
+  const body = await requestFor(api, submission);
   const headers = { 'idempotency-key': randomUUID() };
   return (await api.http.json<{ run_id: string }>('/runs', { body, headers })).run_id;
 }

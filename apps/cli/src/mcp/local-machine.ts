@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Refusal } from '#common';
+import type { InterviewRequest, RunReport, RunRequestBody } from '#contracts';
+import { Checkout } from '#git';
+import type { Local, LocalWork } from '#mcp';
+import type { Api } from '../api';
+import { verification } from '../commands/verify';
+import { InterviewClient } from '../interview/client';
+import { fetchBranch } from '../runs/conclude';
+import { destinationFor } from '../runs/destination';
+import { fromCheckout } from '../runs/from-checkout';
+import { requestFor } from '../runs/submit';
+import { readSeedFile } from '../seed-file';
+
+/** Standard input carries the protocol, so no Seed may be read from it. */
+function fileAt(repo: string, path: string): string {
+  const file = resolve(repo, path);
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
+  throw new Refusal('invalid', `${file} is not a file.`);
+}
+
+/** Does for a tool what the CLI's own commands do with a checkout. */
+export class LocalMachine implements Local {
+  constructor(
+    private readonly api: Api,
+    /** Where this session's runs began, by their repository's key. */
+    private readonly checkouts: Map<string, Checkout>,
+  ) {}
+
+  async request({ seed, repo = '.', base = 'HEAD', head }: LocalWork): Promise<RunRequestBody> {
+    const given = 'path' in seed ? fileAt(repo, seed.path) : seed;
+    const submission =
+      head === undefined
+        ? await fromCheckout(
+            'run',
+            typeof given === 'string' ? { path: given, ...(await readSeedFile(given)) } : given,
+            { repo, base },
+          )
+        : await verification(given, { repo, base, head });
+    this.checkouts.set(await submission.checkout.key(), submission.checkout);
+    return requestFor(this.api, submission);
+  }
+
+  async code(repo?: string): Promise<InterviewRequest['code']> {
+    // A folder that is no repository is where a new project begins.
+    const checkout = await Checkout.open(repo ?? '.').catch((error: unknown) => {
+      if (statSync(repo ?? '.', { throwIfNoEntry: false })?.isDirectory()) return undefined;
+      throw error;
+    });
+    return checkout && new InterviewClient(this.api.http).upload(checkout);
+  }
+
+  async fetchBranch(report: RunReport, repo?: string): Promise<string | undefined> {
+    const known = repo === undefined ? this.checkouts.get(report.repository) : undefined;
+    const checkout = known ?? (await destinationFor(repo))(report.repository);
+    if (checkout) await fetchBranch(this.api, report, checkout);
+    return checkout?.root;
+  }
+}

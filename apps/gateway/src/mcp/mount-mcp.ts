@@ -1,0 +1,69 @@
+import { isIPv6 } from 'node:net';
+import { Readable } from 'node:stream';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Client } from '#client';
+import { Refusal } from '#common';
+import { HttpClient, nodeTransport } from '#http';
+import { bearerToken, Context, parseRequest } from '#service';
+import { Gate } from '../auth/gate';
+
+/** Room for a Seed of 1 MB, however JSON escapes it. */
+const BODY_LIMIT = 8 * 1024 * 1024;
+const query = z.object({ names: z.enum(['proofloop', 'ouroboros']).default('proofloop') });
+
+/** This very replica, by the socket that the request came in on. No header has a say in it. */
+function ownUrl({ socket: { localAddress = '', localPort = 0 } }: FastifyRequest): string {
+  return `http://${isIPv6(localAddress) ? `[${localAddress}]` : localAddress}:${localPort}`;
+}
+
+function refuseOtherOrigins({ headers: { origin, host } }: FastifyRequest): void {
+  if (origin === undefined || (URL.canParse(origin) && new URL(origin).host === host)) return;
+  throw new Refusal('forbidden', "MCP is not offered to another origin's pages.");
+}
+
+async function answer(
+  request: FastifyRequest,
+  reply: FastifyReply,
+  { log }: Context,
+): Promise<void> {
+  const { names } = parseRequest(query, request.query);
+  if (request.body instanceof Readable)
+    throw new Refusal('invalid', 'Send the body as application/json.');
+  const url = ownUrl(request);
+  const client = new Client(nodeTransport(new HttpClient(`${url}/v1`, bearerToken(request) ?? '')));
+  const gone = new AbortController();
+  reply.raw.on('close', () => gone.abort());
+  const headers = Object.entries(request.headers).map(([name, value]) => [name, String(value)]);
+  // The SDK is loaded by the first caller, so that a start does not pay for it.
+  const { answerHttp } = await import('#mcp');
+  const response = await answerHttp(
+    {
+      names,
+      connect: (use) => use({ client }),
+      onFault: (err) => log.error({ err }, 'an MCP call failed'),
+    },
+    new Request(`${url}/mcp`, { method: request.method, headers, signal: gone.signal }),
+    request.body,
+  );
+  await reply.send(response);
+}
+
+/** Tools call /v1 with the caller's token, so roles, limits and the audit trail are those of /v1. */
+export function mountMcp(app: NestFastifyApplication): void {
+  const [gate, context] = [app.get(Gate), app.get(Context)];
+  app
+    .getHttpAdapter()
+    .getInstance()
+    .route({
+      method: ['POST', 'GET', 'DELETE'],
+      url: '/mcp',
+      bodyLimit: BODY_LIMIT,
+      onRequest: async (request) => {
+        await gate.admit(request, 'viewer');
+        refuseOtherOrigins(request);
+      },
+      handler: (request, reply) => answer(request, reply, context),
+    });
+}

@@ -1,0 +1,3 @@
+export { MAX_RESULT_BYTES } from './envelope';
+export * from './server';
+export type * from './session';

@@ -1,0 +1,27 @@
+import type { Client } from '#client';
+import type { InterviewRequest, RunReport, RunRequestBody } from '#contracts';
+
+export interface LocalWork {
+  seed: { id: string } | { goal: string } | { path: string };
+  repo?: string;
+  base?: string;
+  /** With it, the change from `base` is judged and no work is done. */
+  head?: string;
+}
+
+/** The caller's own machine. Only a server that the caller started, over stdio, has one. */
+export interface Local {
+  /** Uploads what the run needs. */
+  request(work: LocalWork): Promise<RunRequestBody>;
+  code(repo?: string): Promise<InterviewRequest['code']>;
+  /** Tells which checkout has the branch now, if any is known for the run. */
+  fetchBranch(report: RunReport, repo?: string): Promise<string | undefined>;
+}
+
+/** The public API under the caller's token is all that a tool can reach of the platform. */
+export interface Session {
+  client: Client;
+  local?: Local;
+}
+
+export type Connect = <T>(use: (session: Session) => Promise<T>) => Promise<T>;
