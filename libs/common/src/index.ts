@@ -3,3 +3,4 @@ export * from './errors';
 export * from './text';
 export * from './keyed-queue';
 export * from './url-patterns';
+export * from './git-urls';

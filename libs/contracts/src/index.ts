@@ -19,3 +19,4 @@ export * from './spend';
 export * from './tiers';
 export * from './plan-graph';
 export * from './review-findings';
+export * from './remotes';

@@ -5,3 +5,9 @@ export { checkPath, decodePath, encodePath, isSafeName, parentsOf } from './path
 export * from './repository';
 export * from './repository-cache';
 export { isFolder, MODES } from './tree-format';
+export { Content } from './content/content';
+export { type ContentSource, gatherContent } from './content/gather';
+export { LocalFolders, LocalSource } from './content/local-source';
+export { configIn, type LfsPointer } from './content/pointers';
+export { GitError } from './git';
+export { Scratch } from './scratch';

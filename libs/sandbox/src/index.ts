@@ -4,3 +4,6 @@ export { OutputBuffer } from './output-buffer';
 export { runCommand } from './run-command';
 export { openUnsandboxed } from './unsandboxed';
 export { removeFolder } from './state-folder';
+export { postgresService } from './services/postgres';
+export { type Service, ServiceFailure } from './services/service';
+export { startWithServices } from './services/start';

@@ -3,3 +3,4 @@ export * from './models';
 export * from './sandbox';
 export * from './settings';
 export * from './tenants';
+export * from './repositories';

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { codeOf, messageOf, Refusal } from '#common';
 import { agentSettingsSchema } from './agents';
 import { modelSettingsSchema } from './models';
+import { gitSettingsSchema, repositorySettingsSchema } from './repositories';
 import { sandboxSettingsSchema } from './sandbox';
 import { oidcSchema, tenantLimitsSchema, webhookSettingsSchema } from './tenants';
 
@@ -42,6 +43,8 @@ const fileSchema = z.strictObject({
     .strictObject({ retention_days: days.default(90), replay_retention_days: days.default(90) })
     .prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
+  git: gitSettingsSchema.prefault({}),
+  repositories: repositorySettingsSchema.default({}),
   models: modelSettingsSchema.prefault({}),
   agents: agentSettingsSchema.prefault({}),
   tenant_limits: tenantLimitsSchema.prefault({}),

@@ -1,0 +1,103 @@
+import { LRUCache } from 'lru-cache';
+import { emptyTree, formatOf } from '../ids';
+import type { Children, Edit, Repository, TreeEntry, TreeId } from '../repository';
+import { isFolder, MODES } from '../tree-format';
+import { LFS, SUBMODULES } from './layout';
+
+/**
+ * Turns a tree into what a workspace shows, with its submodules and LFS files filled in, and back.
+ * Runs, evidence and commits know only the trees with the pointers.
+ */
+export class Content {
+  private readonly filled = new LRUCache<TreeId, TreeId>({ max: 256 });
+  private readonly pointers: Map<string, string>;
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly base: TreeId,
+    private readonly submodules: Children,
+    private readonly files: Children,
+  ) {
+    this.pointers = new Map(Array.from(files.values(), ({ oid, path }) => [oid, path]));
+  }
+
+  static async open(repository: Repository, base: TreeId, content: TreeId): Promise<Content> {
+    await repository.ensure(content);
+    const top = await repository.children(content);
+    const folder = (name: string): Promise<Children> =>
+      repository.children(top.get(name)?.oid ?? emptyTree(formatOf(base)));
+    return new Content(repository, base, await folder(SUBMODULES), await folder(LFS));
+  }
+
+  /** Any tree but the base costs only what it changes. */
+  async fill(tree: TreeId): Promise<TreeId> {
+    const known = this.filled.get(tree);
+    if (known) return known;
+    const { repository, base } = this;
+    await repository.ensure(tree);
+    let filled: TreeId;
+    if (tree === base) {
+      const pointing = (await repository.list(base)).filter((entry) => this.contentOf(entry));
+      filled = await repository.edit(base, await this.expand(pointing));
+    } else {
+      const changes = await repository.changes(base, tree);
+      filled = await repository.edit(await this.fill(base), [
+        ...changes.flatMap(({ path, before }): Edit[] => (before ? [{ path, remove: true }] : [])),
+        ...(await this.expand(changes.flatMap(({ after }) => after ?? []))),
+      ]);
+    }
+    this.filled.set(tree, filled);
+    return filled;
+  }
+
+  /** `worked` came of filling `tree`. A submodule is kept or deleted whole, and never changed. */
+  async restore(tree: TreeId, worked: TreeId): Promise<TreeId> {
+    const { repository } = this;
+    const changes = await repository.changes(await this.fill(tree), worked);
+    if (changes.length === 0) return tree;
+    const submodules = (await repository.list(tree))
+      .filter((entry) => entry.mode === MODES.submodule && this.contentOf(entry))
+      .map(({ path }) => path);
+    const own = changes.filter(({ path }) => !submodules.some((at) => path.startsWith(`${at}/`)));
+    const removed = own.filter(({ after }) => !after).map(({ path }) => path);
+    for (const path of submodules) if (!(await this.hasFolder(worked, path))) removed.push(path);
+    return repository.edit(tree, [
+      ...removed.map((path): Edit => ({ path, remove: true })),
+      ...own.flatMap(({ after }) => (after ? this.pointerFor(after) : [])),
+    ]);
+  }
+
+  /** An LFS file that was only moved or copied is still its pointer. */
+  private pointerFor(entry: TreeEntry): TreeEntry {
+    const isFile = entry.mode === MODES.file || entry.mode === MODES.executable;
+    return { ...entry, oid: (isFile ? this.pointers.get(entry.oid) : undefined) ?? entry.oid };
+  }
+
+  private contentOf({ mode, oid }: TreeEntry): TreeEntry | undefined {
+    if (mode === MODES.link) return undefined;
+    return (mode === MODES.submodule ? this.submodules : this.files).get(oid);
+  }
+
+  private async expand(entries: TreeEntry[], within: string[] = []): Promise<TreeEntry[]> {
+    const expanded = entries.map(async (entry): Promise<TreeEntry[]> => {
+      const content = this.contentOf(entry);
+      // An uploaded content tree could file a submodule under a commit that it holds itself.
+      if (!content || within.includes(entry.oid)) return [entry];
+      if (entry.mode !== MODES.submodule) return [{ ...entry, oid: content.oid }];
+      const inside = await this.repository.list(content.oid);
+      const placed = inside.map((each) => ({ ...each, path: `${entry.path}/${each.path}` }));
+      return placed.length > 0 ? this.expand(placed, [...within, entry.oid]) : [entry];
+    });
+    return (await Promise.all(expanded)).flat();
+  }
+
+  private async hasFolder(tree: TreeId, path: string): Promise<boolean> {
+    let at = tree;
+    for (const name of path.split('/')) {
+      const entry = (await this.repository.children(at)).get(name);
+      if (!entry || !isFolder(entry)) return entry?.mode === MODES.submodule;
+      at = entry.oid;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,97 @@
+import { appendFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { Git } from './git';
+import { formatOf, type ObjectFormat } from './ids';
+import { lines } from './objects';
+import { encodePath, splitFields } from './paths';
+import type { TreeEntry, TreeId } from './repository';
+import { MODES } from './tree-format';
+
+/** For git's options that read one path a line. */
+function quoted(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
+
+/** A bare repository for one piece of work, which may borrow other repositories' objects. */
+export class Scratch {
+  readonly git: Git;
+
+  private constructor(readonly dir: string) {
+    this.git = Git.sealed(dir);
+  }
+
+  /** It is private to the user, and is gone when `use` has ended. */
+  static async within<T>(format: ObjectFormat, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+    const scratch = new Scratch(await mkdtemp(join(tmpdir(), 'proofloop-git-')));
+    try {
+      await scratch.git.run(['init', '-q', '--bare', '--template=', `--object-format=${format}`]);
+      return await use(scratch);
+    } finally {
+      await rm(scratch.dir, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  async borrow(objectsDir: string): Promise<void> {
+    await mkdir(join(this.dir, 'objects/info'), { recursive: true });
+    await appendFile(join(this.dir, 'objects/info/alternates'), `${quoted(objectsDir)}\n`);
+  }
+
+  async has(oid: string): Promise<boolean> {
+    formatOf(oid);
+    return (await this.git.answer(['cat-file', '-e', oid], { accept: [1, 128] })).status === 0;
+  }
+
+  hasTree(tree: TreeId): Promise<boolean> {
+    return this.has(tree);
+  }
+
+  treeOf(commit: string): Promise<TreeId> {
+    formatOf(commit);
+    return this.git.line(['rev-parse', '--verify', `${commit}^{tree}`]);
+  }
+
+  async read(oids: string[]): Promise<Buffer[]> {
+    if (oids.length === 0) return [];
+    const output = await this.git.run(['cat-file', '--batch=%(objectsize)'], {
+      input: lines(oids),
+    });
+    let at = 0;
+    return oids.map(() => {
+      const start = output.indexOf('\n', at) + 1;
+      const end = start + (Number(output.toString('latin1', at, start)) || 0);
+      at = end + 1;
+      return output.subarray(start, end);
+    });
+  }
+
+  /** Those of the paths to which the tree's attributes give this filter. */
+  async withFilter(tree: TreeId, filter: string, paths: string[]): Promise<Set<string>> {
+    await this.git.run(['-c', 'core.protectNTFS=false', 'read-tree', tree]);
+    const input = Readable.from([encodePath(paths.map((path) => `${path}\0`).join(''))]);
+    const args = ['check-attr', '--cached', '--stdin', '-z', 'filter'];
+    const fields = splitFields(await this.git.run(args, { input }));
+    return new Set(fields.filter((_, i) => i % 3 === 0 && fields[i + 2] === filter));
+  }
+
+  async storeFiles(paths: string[]): Promise<string[]> {
+    if (paths.length === 0) return [];
+    const args = ['hash-object', '-w', '--no-filters', '--stdin-paths'];
+    return (await this.git.line(args, { input: lines(paths.map(quoted)) })).split('\n');
+  }
+
+  makeTree(entries: TreeEntry[]): Promise<TreeId> {
+    const listed = entries.map(
+      ({ mode, oid, path }) => `${mode} ${mode === MODES.folder ? 'tree' : 'blob'} ${oid}\t${path}`,
+    );
+    return this.git.line(['mktree'], { input: lines(listed) });
+  }
+
+  /** A pack of what `tip`, a tree or a commit, holds and `known` does not. */
+  pack(tip: string, known?: string): Readable {
+    return this.git.stream(['pack-objects', '-q', '--revs', '--stdout', '--delta-base-offset'], {
+      input: lines(known ? [tip, `^${known}`] : [tip]),
+    });
+  }
+}
