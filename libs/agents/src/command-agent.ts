@@ -1,9 +1,14 @@
 import { Refusal } from '#common';
-import type { Agent, AgentResult, Assignment } from './agent';
+import type { Agent, AgentResult, Assignment, Failure } from './agent';
 import { existingMounts } from './mounts';
 import { resultOf } from './result';
 import { Session } from './session';
 import { Transcript } from './transcript';
+
+const PROXY_LOST: Failure = {
+  kind: 'unavailable',
+  message: 'The agent failed after a call that the model proxy did not answer.',
+};
 
 async function work(
   command: string,
@@ -11,7 +16,9 @@ async function work(
   assignment: Assignment,
 ): Promise<AgentResult> {
   const { workspace, model, prompt } = assignment;
-  const network = { registries: true, modelProxyUrl: model?.proxyUrl };
+  const lastCall = { lost: false };
+  const onModelCall = (lost: boolean): unknown => (lastCall.lost = lost);
+  const network = { registries: true, modelProxyUrl: model?.proxyUrl, onModelCall };
   const env = model && {
     PROOFLOOP_MODEL: model.model,
     PROOFLOOP_MODEL_URL: `${workspace.places(network).modelUrl}/v1`,
@@ -24,7 +31,9 @@ async function work(
   const session = await Session.start(assignment, launch, transcript);
   session.child.stdout.on('data', (text: string) => output.add(text));
   session.child.stdin.end(prompt);
-  const failure = await session.ended();
+  const ending = await session.ended();
+  // A proxy that died could not record why the command failed.
+  const failure = ending?.kind === 'crashed' && lastCall.lost ? PROXY_LOST : ending;
   return resultOf({ failure, reply: output.text().trim() }, transcript);
 }
 

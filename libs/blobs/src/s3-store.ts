@@ -3,6 +3,7 @@ import { finished } from 'node:stream/promises';
 import { type BucketItem, Client } from 'minio';
 import { codeOf, Refusal } from '#common';
 import type { BlobEntry, BlobInfo, BlobStore } from './blob-store';
+import { throughRestart } from './outage';
 
 export interface S3Settings {
   url: string;
@@ -10,6 +11,8 @@ export interface S3Settings {
   secretKey: string;
   bucket: string;
   region: string;
+  /** Once it aborts, a store that is away is no longer waited for. */
+  stopping?: AbortSignal;
 }
 
 // The client holds one part in memory, and would pick parts of 528 MiB for a stream of unknown size.
@@ -36,9 +39,17 @@ export class S3Store implements BlobStore {
   private constructor(
     private readonly client: Client,
     private readonly bucket: string,
+    private readonly stopping?: AbortSignal,
   ) {}
 
-  static async open({ url, accessKey, secretKey, bucket, region }: S3Settings): Promise<S3Store> {
+  static async open({
+    url,
+    accessKey,
+    secretKey,
+    bucket,
+    region,
+    stopping,
+  }: S3Settings): Promise<S3Store> {
     const { hostname, port, protocol } = new URL(url);
     const client = new Client({
       endPoint: hostname,
@@ -55,7 +66,7 @@ export class S3Store implements BlobStore {
         if (!(await client.bucketExists(bucket))) throw error;
       });
     }
-    return new S3Store(client, bucket);
+    return new S3Store(client, bucket, stopping);
   }
 
   async put(
@@ -65,7 +76,7 @@ export class S3Store implements BlobStore {
   ): Promise<void> {
     const sent = Buffer.isBuffer(body) ? body : await sendable(body);
     if (Buffer.isBuffer(sent)) {
-      await this.client.putObject(this.bucket, key, sent, sent.length, meta);
+      await this.insist(() => this.client.putObject(this.bucket, key, sent, sent.length, meta));
       return;
     }
     // The client does not listen for the stream's error, which would then end the process.
@@ -77,7 +88,7 @@ export class S3Store implements BlobStore {
 
   async stat(key: string): Promise<BlobInfo | undefined> {
     try {
-      const { size, metaData } = await this.client.statObject(this.bucket, key);
+      const { size, metaData } = await this.insist(() => this.client.statObject(this.bucket, key));
       return { bytes: size, meta: metaData };
     } catch (error) {
       if (isMissing(error)) return undefined;
@@ -87,7 +98,7 @@ export class S3Store implements BlobStore {
 
   async get(key: string): Promise<Readable> {
     try {
-      return await this.client.getObject(this.bucket, key);
+      return await this.insist(() => this.client.getObject(this.bucket, key));
     } catch (error) {
       throw isMissing(error) ? new Refusal('not-found', `No blob at ${key}.`) : error;
     }
@@ -106,5 +117,9 @@ export class S3Store implements BlobStore {
 
   async ping(): Promise<void> {
     await this.client.bucketExists(this.bucket);
+  }
+
+  private insist<T>(call: () => Promise<T>): Promise<T> {
+    return throughRestart(call, this.stopping);
   }
 }

@@ -22,6 +22,8 @@ export interface NetworkAccess {
   registries: boolean;
   /** Where the worker forwards calls made to `Places.modelUrl`. */
   modelProxyUrl?: string;
+  /** Told for each of those calls whether the proxy failed it or broke it off. */
+  onModelCall?: (lost: boolean) => void;
   /** With `registries`: more hosts that this command alone may reach over HTTPS. */
   hosts?: string[];
 }

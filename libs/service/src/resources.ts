@@ -17,7 +17,7 @@ export interface Needs {
 
 export type OnClose = (close: () => Promise<unknown>) => void;
 
-async function openBlobs(settings: Settings): Promise<BlobStore> {
+async function openBlobs(settings: Settings, stopping?: AbortSignal): Promise<BlobStore> {
   const { PROOFLOOP_BLOB_DIR, PROOFLOOP_S3_BUCKET, PROOFLOOP_S3_REGION } = settings.env;
   if (PROOFLOOP_BLOB_DIR) return new FolderStore(PROOFLOOP_BLOB_DIR);
   return S3Store.open({
@@ -26,6 +26,7 @@ async function openBlobs(settings: Settings): Promise<BlobStore> {
     secretKey: requiredVariable(settings, 'PROOFLOOP_S3_SECRET_KEY'),
     bucket: PROOFLOOP_S3_BUCKET ?? 'proofloop',
     region: PROOFLOOP_S3_REGION ?? 'us-east-1',
+    stopping,
   });
 }
 
@@ -56,7 +57,7 @@ export async function openResources(
     providers.push({ provide: Database, useValue: database });
   }
   if (needs.blobs) {
-    const blobs = await openBlobs(settings);
+    const blobs = await openBlobs(settings, context.stopping);
     readiness.set('The blob store', () => blobs.ping());
     providers.push({ provide: BLOBS, useValue: blobs });
   }

@@ -8,6 +8,7 @@ import {
   ReleaseModel,
   type Sponsor,
 } from '#contracts';
+import { ModelError } from '#models';
 import { Context, Questions } from '#service';
 import { requiredVariable } from '#settings';
 import { JobFailure, quotaSpent } from './job-failure';
@@ -51,7 +52,11 @@ export class ModelBroker {
     const release = (): Promise<OutputOf<typeof ReleaseModel>> =>
       this.questions.insist(ReleaseModel, { token: grant.token });
     const value = await use(access).catch(async (error: unknown) => {
-      await release().then(throwIfSpent, () => undefined);
+      const released = await release().catch(() => undefined);
+      if (released) throwIfSpent(released);
+      // The proxy would have recorded a provider's failure, so this one was its own.
+      if (error instanceof ModelError && error.kind === 'unavailable' && !released?.failure)
+        throw new JobFailure({ cause: 'platform', message: error.message }, false);
       throw error;
     });
     const released = await release();

@@ -6,6 +6,7 @@ import type { Checkout } from '#git';
 import { exitStatusOf, reportJunit, reportMarkdown, reportText, wrapped } from '#report';
 import { type Api, generationsOf } from '../api';
 import { type JsonOption, note, paint, printJson } from '../output';
+import { patiently } from './patience';
 
 export interface ReportFlags extends JsonOption {
   require?: 'verified';
@@ -43,8 +44,12 @@ export async function fetchBranch(
     return;
   }
   try {
-    const replaces = discardedDeliveries(await generationsOf(api, run_id)).map((old) => old.commit);
-    await checkout.receive(await api.http.stream(`/artifacts/${pack}`), branch, commit, replaces);
+    await patiently(api, async () => {
+      const replaces = discardedDeliveries(await generationsOf(api, run_id)).map(
+        (old) => old.commit,
+      );
+      await checkout.receive(await api.http.stream(`/artifacts/${pack}`), branch, commit, replaces);
+    });
   } catch (error) {
     const advice = `The run is ${report.outcome ?? 'over'} and its result is kept: proofloop wait ${run_id} --repo DIR`;
     throw new Refusal('unavailable', `${messageOf(error)}\n${advice}`);

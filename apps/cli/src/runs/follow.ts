@@ -4,34 +4,37 @@ import { clip, messageOf, oneLine, Refusal } from '#common';
 import type { RunReport } from '#contracts';
 import { type Api, runPath } from '../api';
 import { note } from '../output';
+import { mayPass, patiently } from './patience';
 import { openProgress } from './progress';
 
-const RECONNECT_MS = 500;
-/** A cluster's gateway comes back at its address. An embedded stack that died needs a command. */
-const PATIENCE_MS = { remote: 120_000, embedded: 10_000 };
+/** A living feed says something every 5 seconds. */
+const SILENCE_MS = 20_000;
 
 /** The event stream closes when the run ends, so nothing polls for that. */
-export async function untilEnded({ http, embedded }: Api, run: string): Promise<RunReport> {
-  let lostAt: number | undefined;
-  for (;;) {
-    try {
-      const report = await http.json<RunReport>(runPath(run));
+async function awaitEnd({ http }: Api, run: string, onContact: () => void): Promise<RunReport> {
+  const silence = new AbortController();
+  const { signal } = silence;
+  const watchdog = setTimeout(() => silence.abort(), SILENCE_MS);
+  try {
+    for (;;) {
+      const report = await http.json<RunReport>(runPath(run), { signal });
       if (report.outcome) return report;
-      lostAt = undefined;
-      await finished(
-        (await http.stream(`${runPath(run)}/events?after=${report.version}`)).resume(),
-      );
-    } catch (error) {
-      if (error instanceof Refusal && error.kind !== 'unavailable') throw error;
-      lostAt ??= Date.now();
-      if (Date.now() - lostAt > PATIENCE_MS[embedded ? 'embedded' : 'remote']) {
-        throw new Refusal(
-          'unavailable',
-          `${messageOf(error)}\nThe run is not lost. Pick it up with: proofloop wait ${run}`,
-        );
-      }
-      await sleep(RECONNECT_MS);
+      onContact();
+      const feed = await http.stream(`${runPath(run)}/events?after=${report.version}`, { signal });
+      await finished(feed.on('data', () => watchdog.refresh()));
     }
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
+export async function untilEnded(api: Api, run: string): Promise<RunReport> {
+  try {
+    return await patiently(api, (onContact) => awaitEnd(api, run, onContact));
+  } catch (error) {
+    if (!mayPass(error)) throw error;
+    const advice = `The run is not lost. Pick it up with: proofloop wait ${run}`;
+    throw new Refusal('unavailable', `${messageOf(error)}\n${advice}`);
   }
 }
 

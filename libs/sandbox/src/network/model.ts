@@ -2,6 +2,8 @@ import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import { answerTo, endToEnd, streamBack } from './forward';
 
+const BAD_GATEWAY = 502;
+
 /** The path must be normalised. Encoded separators could lead elsewhere once they are decoded. */
 export function isModelPath(pathname: string): boolean {
   return /^\/v1(?:beta)?\//.test(pathname) && !/%(?:2e|5c|25)|\.\./i.test(pathname);
@@ -12,6 +14,7 @@ export async function forwardToModel(
   response: ServerResponse,
   { pathname, search }: URL,
   modelProxyUrl: string,
+  onEnd?: (lost: boolean) => void,
 ): Promise<void> {
   const target = new URL(modelProxyUrl.replace(/\/$/, '') + pathname + search);
   const headers = endToEnd(request.headers);
@@ -21,6 +24,12 @@ export async function forwardToModel(
     method: request.method,
     headers,
     agent: false,
+  });
+  // A call that the command itself gave up says nothing about the proxy.
+  const onBreak = (): unknown => response.destroyed || onEnd?.(true);
+  outgoing.on('error', onBreak).once('response', (answer) => {
+    answer.on('error', onBreak);
+    onEnd?.(answer.statusCode === BAD_GATEWAY);
   });
   request.pipe(outgoing);
   streamBack(await answerTo(outgoing, response, 'The model proxy'), response);

@@ -32,12 +32,12 @@ export class Network {
 
   constructor(private readonly options: NetworkOptions) {}
 
-  async link({ registries: wanted, modelProxyUrl, hosts = [] }: NetworkAccess): Promise<Link> {
+  async link({ registries: wanted, hosts = [], ...model }: NetworkAccess): Promise<Link> {
     const { socketFolder, relayUrl } = this.options;
     const registries = wanted ? await (this.registries ??= this.openRegistries()) : undefined;
     const ownHosts = new AllowList();
     for (const host of hosts) ownHosts.add(host);
-    const server = relayServer({ relayUrl, modelProxyUrl, registries, ownHosts });
+    const server = relayServer({ ...model, relayUrl, registries, ownHosts });
     const clients = new Set<Socket>();
     server.on('connection', (client) => {
       clients.add(client);

@@ -10,6 +10,7 @@ export interface Routes {
   /** The address that the command knows this server by. */
   relayUrl: string;
   modelProxyUrl?: string;
+  onModelCall?: (lost: boolean) => void;
   registries?: Registries;
   /** Tunnels that it may open beside those to registries. */
   ownHosts?: AllowList;
@@ -38,7 +39,7 @@ export function relayServer(routes: Routes): Server {
 async function route(
   request: IncomingMessage,
   response: ServerResponse,
-  { relayUrl, modelProxyUrl, registries }: Routes,
+  { relayUrl, modelProxyUrl, onModelCall, registries }: Routes,
 ): Promise<void> {
   const asked = request.url ?? '';
   const url = parseUrl(asked.startsWith('/') ? relayUrl + asked : asked);
@@ -49,7 +50,7 @@ async function route(
   }
   if (!modelProxyUrl) throw new Denied(403, 'This command may not call a model.');
   if (!isModelPath(url.pathname)) throw new Denied(404, 'Only /v1 and /v1beta are served.');
-  return forwardToModel(request, response, url, modelProxyUrl);
+  return forwardToModel(request, response, url, modelProxyUrl, onModelCall);
 }
 
 async function tunnel(
