@@ -162,6 +162,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       '--baseline <ref>',
       "r-run's baseline: a ref of Proofloop's clone, or a policy (default: aimd/v2)",
     )
+    .option('--seed <n>', "picks chaos's faults (default: 1)", wholeNumber(0, 2 ** 32))
     .option('--no-store', 'only print the result')
     .option('--jobs <n>', 'cases at once', wholeNumber(1, 64), 4);
   add(program, 'demo', 'take an example repository to a verified branch', () =>

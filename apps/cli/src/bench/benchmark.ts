@@ -2,6 +2,7 @@ export interface BenchOptions {
   only?: string;
   quick?: boolean;
   seconds?: number;
+  seed?: number;
   baseline?: string;
   jobs: number;
 }

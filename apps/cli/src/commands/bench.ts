@@ -9,6 +9,9 @@ const BENCHMARKS = new Map<string, () => Promise<Benchmark>>([
   ['r-run', async () => (await import('../bench/r-run/r-run.js')).rRun],
   ['overhead', async () => (await import('../bench/overhead/overhead.js')).overhead],
   ['routing', async () => (await import('../bench/routing/routing.js')).routing],
+  ['chaos', async () => (await import('../bench/chaos/chaos.js')).chaos],
+  ['load', async () => (await import('../bench/load/load.js')).load],
+  ['listing', async () => (await import('../bench/listing/listing.js')).listing],
 ]);
 
 export async function bench(

@@ -1,0 +1,69 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { messageOf } from '#common';
+import type { RecordedEvent, RunReport } from '#contracts';
+import { fetchBranch } from '../../runs/conclude';
+import { untilEnded } from '../../runs/follow';
+import { patiently } from '../../runs/patience';
+import type { Tenant } from '../cluster/tenant';
+import { audit, type Problem } from './audit';
+import { CRITERIA, WORK } from './workload';
+
+async function commitsOn(repo: string, { branch }: RunReport): Promise<string[][]> {
+  if (!branch) return [];
+  const args = ['log', '--format=%x00', '--numstat', `main..${branch}`];
+  const { stdout } = await promisify(execFile)('git', args, { cwd: repo });
+  const linesAdded = (commit: string): string[] =>
+    [...commit.matchAll(/^(\d+)\t\d+\t(.+)$/gm)].flatMap(([, added, file = '']) =>
+      Array<string>(Number(added)).fill(file),
+    );
+  return stdout.split('\0').slice(1).map(linesAdded);
+}
+
+/** Starts one run after another, and follows each to its branch with the CLI's own code. */
+export class Customer {
+  readonly started: string[] = [];
+  /** The run that it is waiting for. */
+  following: string | undefined;
+  private readonly ended: RunReport[] = [];
+  private readonly problems: Problem[] = [];
+
+  constructor(private readonly tenant: Tenant) {}
+
+  async work(until: AbortSignal): Promise<void> {
+    const { api, checkout } = this.tenant;
+    try {
+      while (!until.aborted) {
+        const start = await patiently(api, () => this.tenant.prepare(WORK));
+        this.following = await patiently(api, start);
+        this.started.push(this.following);
+        const report = await untilEnded(api, this.following);
+        await fetchBranch(api, report, checkout);
+        this.ended.push(report);
+        this.following = undefined;
+      }
+    } catch (error) {
+      this.problems.push({ harm: 'lost', detail: `${this.tenant.name}: ${messageOf(error)}` });
+      this.following = undefined;
+    }
+  }
+
+  /** For when the faults are over. */
+  async complaints(): Promise<Problem[]> {
+    const { api, checkout, name } = this.tenant;
+    const problems = [...this.problems];
+    for (const report of this.ended) {
+      const { run_id: id, outcome, reason } = report;
+      const events: RecordedEvent[] = [];
+      const feed = { params: { id }, query: { follow: false } };
+      for await (const event of api.client.events('/runs/{id}/events', feed)) events.push(event);
+      const commits = await commitsOn(checkout.root, report);
+      problems.push(...audit({ run: id, outcome, reason, events, commits }, CRITERIA));
+    }
+    if (this.following) problems.push({ harm: 'stuck', detail: `${this.following} never ended.` });
+    const { runs } = await patiently(api, () => api.client.get('/runs', { query: { limit: 200 } }));
+    for (const { run_id } of runs.filter((run) => !this.started.includes(run.run_id)))
+      problems.push({ harm: 'doubled', detail: `${name} did not ask for ${run_id}.` });
+    return problems;
+  }
+}

@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Wanted } from '../cluster/tenant';
+
+export const CRITERIA = ['a', 'b', 'c', 'd'];
+const CALL_MS = 400;
+
+/** Asks the model with bash alone, and fails without a whole answer. Work done twice leaves two lines. */
+const AGENT = `set -e
+address=\${PROOFLOOP_MODEL_URL#http://}; address=\${address%%/*}
+body='{"model":"simulated","messages":[{"role":"user","content":"Work."}]}'
+exec 3<>"/dev/tcp/\${address%:*}/\${address#*:}"
+printf '%s\\r\\n' 'POST /v1/chat/completions HTTP/1.1' "Host: $address" 'Connection: close' \\
+  "Authorization: Bearer $PROOFLOOP_MODEL_KEY" "Content-Length: \${#body}" '' >&3
+printf %s "$body" >&3
+grep -q finish_reason <&3
+echo "done $RANDOM$RANDOM" >> "$PROOFLOOP_CRITERION.txt"`;
+
+/** It needs every service: the order is inferred, and the result is reviewed and voted on. */
+export const WORK: Wanted = {
+  criteria: CRITERIA.map((id) => ({
+    id,
+    description: `${id}.txt says done`,
+    verify_command: `grep -q done ${id}.txt`,
+  })),
+  agent: AGENT,
+  // With no retry and no second generation, an attempt that a fault costs the run shows as a loss.
+  options: { retries: 0, generations: 1, workers: 2, request_consensus: true },
+};
+
+const reason = 'It is as asked.';
+const noDrift = { reason, drift: 0 };
+/** Each role reads its own fields from this. */
+const ANSWER = {
+  dependencies: [{ criterion: 'd', on: ['a'] }],
+  assertions: [],
+  reasons: [{ file: 'a.txt', reason }],
+  criteria: CRITERIA.map((id) => ({ id, reason, compliant: true })),
+  ...{ score: 1, uncertainty: 0, reward_hacking_risk: 0 },
+  ...{ goal: noDrift, constraints: noDrift, ontology: noDrift },
+  ...{ reason, approve: true },
+};
+const REPLY = JSON.stringify({
+  model: 'simulated',
+  choices: [
+    {
+      index: 0,
+      message: { role: 'assistant', content: JSON.stringify(ANSWER) },
+      finish_reason: 'stop',
+    },
+  ],
+  usage: { prompt_tokens: 10, completion_tokens: 10 },
+});
+
+/** A Chat Completions server on loopback that agrees with everything. */
+export async function startModel(): Promise<{ url: string; close(): void }> {
+  const server = createServer((request, response) => {
+    request.resume();
+    setTimeout(() => response.setHeader('content-type', 'application/json').end(REPLY), CALL_MS);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { RunRequestBody } from '#contracts';
+import { Checkout } from '#git';
+import { type Api, apiAt } from '../../api';
+import { upload } from '../../runs/submit';
+import { makeRepository } from '../repositories';
+
+export interface Wanted {
+  criteria: object[];
+  agent: string;
+  options: RunRequestBody['options'];
+}
+
+/** A tenant with a token, and a repository that the gateway has been sent. */
+export class Tenant {
+  private constructor(
+    readonly name: string,
+    readonly api: Api,
+    readonly checkout: Checkout,
+    private readonly source: Pick<RunRequestBody, 'repository' | 'base'>,
+  ) {}
+
+  static async create(name: string, url: string, adminToken: string, dir: string): Promise<Tenant> {
+    const { client } = apiAt(url, adminToken, false);
+    const { token } = await client.post('/tokens', { body: { tenant: name } });
+    const api = apiAt(url, token, false);
+    await makeRepository(join(dir, name), { 'README.md': `The project of ${name}.\n` });
+    const checkout = await Checkout.open(join(dir, name));
+    const [repository, base] = [await checkout.key(), await checkout.resolve('HEAD')];
+    await upload(api, checkout, repository, [base.tree]);
+    return new Tenant(name, api, checkout, { repository, base });
+  }
+
+  /** Stores a Seed of its own. What it returns starts one run, however often it is called. */
+  async prepare({ criteria, agent, options }: Wanted): Promise<() => Promise<string>> {
+    const { client } = this.api;
+    const idempotencyKey = randomUUID();
+    const seed = { goal: `Write the files of ${idempotencyKey}`, acceptance_criteria: criteria };
+    const content_base64 = Buffer.from(JSON.stringify(seed)).toString('base64');
+    const { seed_id } = await client.post('/seeds', {
+      body: { name: 'seed.json', content_base64 },
+    });
+    const body = { ...this.source, seed_id, agent: { command: agent }, options };
+    return async () => (await client.post('/runs', { body, idempotencyKey })).run_id;
+  }
+}

@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HttpClient } from '#http';
+import { note } from '../../output';
+import { untilEnded } from '../../runs/follow';
+import type { Benchmark } from '../benchmark';
+import { Tenant, type Wanted } from '../cluster/tenant';
+import { withScratchFolder } from '../scratch-folder';
+import { OWN_ROOT, type ScratchStack, withScratchStack } from '../scratch-stack';
+import { type Measured, score, type Timed } from './score';
+
+/** Runs for each tenant. The largest comes first, so that the others queue behind it. */
+const SHARES = { full: [100, 30, 20, 15, 10, 8, 7, 5, 3, 2], quick: [24, 1] };
+/** Few enough that either form is many times what the workers can take at once. */
+const SETTINGS = {
+  full: { jobs: { agent_slots: 8, check_slots: 4 } },
+  quick: { jobs: { agent_slots: 2, check_slots: 2 } },
+};
+const SAMPLE_MS = 500;
+
+function workOf(criteria: string[]): Wanted {
+  return {
+    criteria: criteria.map((id) => ({
+      id,
+      description: `${id}.txt says done`,
+      verify_command: `grep -q done ${id}.txt`,
+    })),
+    // No two runs make the same tree, so none is spared its checks.
+    agent: 'sleep 0.2; echo "done $RANDOM$RANDOM" > "$PROOFLOOP_CRITERION.txt"',
+    options: { retries: 0 },
+  };
+}
+
+/** Of the process that hosts every service. */
+async function residentMib({ url, token }: ScratchStack): Promise<number> {
+  const metrics = await text(await new HttpClient(url, token).stream('/metrics'));
+  const bytes = /^proofloop_process_resident_memory_bytes (\S+)$/m.exec(metrics)?.[1];
+  return Math.round(Number(bytes) / 2 ** 20);
+}
+
+async function peakUntil(stack: ScratchStack, over: AbortSignal): Promise<number> {
+  let peak = 0;
+  for (; !over.aborted; await sleep(SAMPLE_MS)) peak = Math.max(peak, await residentMib(stack));
+  return peak;
+}
+
+/** As its tenant sees it: from sending the request until the run's feed has ended. */
+async function timed(tenant: Tenant, start: () => Promise<string>): Promise<Timed> {
+  const sentAt = performance.now();
+  const { outcome } = await untilEnded(tenant.api, await start());
+  const seconds = (performance.now() - sentAt) / 1000;
+  return { tenant: tenant.name, seconds, verified: outcome === 'verified' };
+}
+
+async function measure(
+  stack: ScratchStack,
+  scratch: string,
+  shares: number[],
+  work: Wanted,
+): Promise<Measured> {
+  const prepare = async (name: string, count: number): Promise<(() => Promise<Timed>)[]> => {
+    const tenant = await Tenant.create(name, stack.url, stack.token, scratch);
+    const starts = await Promise.all(Array.from({ length: count }, () => tenant.prepare(work)));
+    return starts.map((start) => () => timed(tenant, start));
+  };
+  // The first warms the stack up.
+  let aloneSeconds = NaN;
+  for (const run of await prepare('alone', 2)) aloneSeconds = (await run()).seconds;
+  const idleMib = await residentMib(stack);
+  const prepared: (() => Promise<Timed>)[] = [];
+  for (const [i, count] of shares.entries())
+    prepared.push(...(await prepare(`team-${i + 1}`, count)));
+
+  note(`Submitting ${prepared.length} runs at once…`);
+  const over = new AbortController();
+  const [runs, peakMib] = await Promise.all([
+    Promise.all(prepared.map((run) => run())).finally(() => over.abort()),
+    peakUntil(stack, over.signal),
+  ]);
+  return { runs, aloneSeconds, idleMib, peakMib };
+}
+
+export const load: Benchmark = ({ quick }) => {
+  const form = quick ? 'quick' : 'full';
+  const work = workOf(quick ? ['a'] : ['a', 'b', 'c']);
+  return withScratchFolder((scratch) => {
+    const plan = { root: OWN_ROOT, home: join(scratch, 'home'), settings: SETTINGS[form] };
+    return withScratchStack(plan, async (stack) =>
+      score(await measure(stack, scratch, SHARES[form], work)),
+    );
+  });
+};
