@@ -1,5 +1,6 @@
 const js = require('@eslint/js');
 const nx = require('@nx/eslint-plugin');
+const hooks = require('eslint-plugin-react-hooks');
 const tseslint = require('typescript-eslint');
 
 const nest = ['@nestjs/*'];
@@ -17,7 +18,7 @@ module.exports = tseslint.config(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.ts', '**/*.tsx'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: 'tsconfig.json', tsconfigRootDir: __dirname } },
     rules: {
@@ -34,7 +35,13 @@ module.exports = tseslint.config(
     },
   },
   {
-    files: ['apps/**/*.ts', 'libs/**/*.ts'],
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: 'apps/console/tsconfig.json' } },
+    plugins: { 'react-hooks': hooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
+  {
+    files: ['apps/**/*.{ts,tsx}', 'libs/**/*.ts'],
     ignores: tests,
     plugins: { '@nx': nx },
     rules: {
@@ -47,6 +54,11 @@ module.exports = tseslint.config(
             {
               sourceTag: 'layer:pure',
               onlyDependOnLibsWithTags: ['layer:pure'],
+              bannedExternalImports: [...nest, ...servers],
+            },
+            {
+              sourceTag: 'layer:browser',
+              onlyDependOnLibsWithTags: ['layer:pure', 'runs:anywhere'],
               bannedExternalImports: [...nest, ...servers],
             },
             {

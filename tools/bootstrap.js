@@ -6,6 +6,8 @@ const { staleSources } = require('./build');
 
 const root = path.join(__dirname, '..');
 const PLATFORM_ERROR = 5;
+/** No other command pays for a look at the console's sources. */
+const SERVING_THE_CONSOLE = ['up', 'open', 'demo', 'serve'];
 
 function step(title, cwd, program, args) {
   if (title) process.stderr.write(`${title}\n`);
@@ -26,8 +28,17 @@ function install(folder, title) {
   step(title, folder, 'npm', ['ci', '--include=dev', '--loglevel=error']);
 }
 
-function bootstrap() {
+/** The API is of use without the console, so a build that fails stops nothing. */
+function buildConsole() {
+  if (!require('./console').consoleIsStale()) return;
+  const script = path.join(__dirname, 'console.js');
+  const { status } = spawnSync(process.execPath, [script], { stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.stderr.write('proofloop: the console could not be built.\n');
+}
+
+function bootstrap(command) {
   install(root, 'Installing dependencies (first use)…');
+  if (SERVING_THE_CONSOLE.includes(command)) buildConsole();
   if (staleSources().length === 0) return;
   const title = fs.existsSync(path.join(root, 'dist')) ? undefined : 'Building…';
   step(title, root, process.execPath, [path.join(__dirname, 'build.js')]);

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const root = path.join(__dirname, '..');
+const BUILT_BY_VITE = path.join('apps', 'console');
 
 function allProjects() {
   return ['apps', 'libs'].flatMap((kind) =>
@@ -19,6 +20,7 @@ function outputOf(source) {
 function staleSources(projects = allProjects()) {
   const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return projects
+    .filter((project) => project !== BUILT_BY_VITE)
     .map((project) => path.join(project, 'src'))
     .filter((folder) => fs.existsSync(path.join(root, folder)))
     .flatMap((folder) =>

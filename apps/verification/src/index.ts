@@ -18,6 +18,7 @@ import { FindingService } from './checks/finding.service';
 import { Outlet } from './checks/outlet';
 import { PrepareService } from './checks/prepare.service';
 import { TrialRunner } from './checks/trial-runner';
+import { DiffController } from './diff/diff.controller';
 import { Dossiers } from './dossier/dossier.service';
 import { JudgementService } from './judgement.service';
 import { MechanicalService } from './mechanical/mechanical.service';
@@ -38,7 +39,7 @@ export const service: ServiceDefinition = {
   migrations,
   blobs: true,
   bodyLimit: MAX_SEED_REQUEST_BYTES,
-  controllers: [VaultController, VerificationController],
+  controllers: [DiffController, VaultController, VerificationController],
   providers: [
     ...[JobWorker, Bench, SandboxProof, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
     ...[Drafter, AuthorService, DisputeService],

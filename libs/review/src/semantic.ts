@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { fraction, MAX_DRIFT, sentence } from './drift';
 
-const LEAST_SCORE = 0.8;
-const VETO_RISK = 0.7;
+export const LEAST_SCORE = 0.8;
+export const VETO_RISK = 0.7;
 const MAX_UNCERTAINTY = 0.3;
 
 const citation = z.object({ file: z.string(), reason: sentence });

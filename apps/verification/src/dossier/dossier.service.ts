@@ -26,9 +26,11 @@ export class Dossiers {
 
   async open(run: RunContext, signal: AbortSignal, ...trees: string[]): Promise<Dossier> {
     const repository = await this.bench.repository(run, ...trees);
-    const lasting = await this.turns.run(run.run_id, async () => {
-      const known = this.recent.get(run.run_id) ?? (await this.study(run, repository));
-      this.recent.set(run.run_id, known);
+    // A run's diff may be asked for while its Seed can still change.
+    const key = `${run.run_id}/${run.seed_id}`;
+    const lasting = await this.turns.run(key, async () => {
+      const known = this.recent.get(key) ?? (await this.study(run, repository));
+      this.recent.set(key, known);
       return known;
     });
     const writings = run.policy.review ? await this.vault.writings(run) : [];

@@ -12,18 +12,25 @@ export interface Change {
   parts: string[];
 }
 
+/** Both trees without the files that hold checks. */
+export function unsealedTrees(
+  { repository, hidden }: Dossier,
+  from: string,
+  to: string,
+): Promise<[string, string]> {
+  const removals = hidden.map((path): Edit => ({ path, remove: true }));
+  return Promise.all([repository.edit(from, removals), repository.edit(to, removals)]);
+}
+
 /** The diff as a model may read it: whole, in parts, and without the files that hold checks. */
 export async function changeOf(
-  { repository, hidden }: Dossier,
+  dossier: Dossier,
   from: string,
   to: string,
   advice = 'Split it, or pass --no-review.',
 ): Promise<Change> {
-  const removals = hidden.map((path): Edit => ({ path, remove: true }));
-  const [before, after] = await Promise.all([
-    repository.edit(from, removals),
-    repository.edit(to, removals),
-  ]);
+  const { repository } = dossier;
+  const [before, after] = await unsealedTrees(dossier, from, to);
   const { text, truncated } = await repository.patch(before, after, 8 * PART_LENGTH * MOST_PARTS);
   const parts = diffParts(text, PART_LENGTH);
   if (truncated || parts.length > MOST_PARTS) {

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { RunReport, RunSummary } from '#contracts';
+import { RunActions } from '../runs/actions';
+import { useRun, useRuns } from '../runs/queries';
+import { Badge } from '../ui/badge';
+import { Card, Page } from '../ui/layout';
+import { More } from '../ui/more';
+import { Empty, Loaded } from '../ui/states';
+import { Ago } from '../ui/time';
+import { Proposal } from './proposal';
+
+function needOf({ needs, lineage }: RunReport): string {
+  if (needs === 'approval')
+    return lineage.change?.waiting ? 'Change to approve' : 'Seed to approve';
+  return needs === 'answer' ? 'Needs an answer' : 'Stopped at a limit';
+}
+
+function Waiting({ summary: { run_id, goal, ended_at } }: { summary: RunSummary }): ReactNode {
+  // The list is asked for often, and a run that goes on leaves it.
+  const query = useRun(run_id, 60_000);
+  return (
+    <section className="card" aria-label={goal}>
+      <header>
+        <h2>
+          <Link href={`/runs/${run_id}`} className="plain">
+            {goal}
+          </Link>
+        </h2>
+        {ended_at && (
+          <span className="small muted">
+            Stopped <Ago at={ended_at} />
+          </span>
+        )}
+        {query.data?.needs && <Badge label={needOf(query.data)} tone="warn" icon="clock" />}
+      </header>
+      <Loaded query={query}>
+        {(run) => (
+          <>
+            <div className="card-body stack">
+              <p className="prose">{run.reason}</p>
+              {run.needs === 'approval' && <Proposal run={run} />}
+            </div>
+            <footer className="row">
+              <code className="grow muted">{run_id}</code>
+              <RunActions run={run} />
+            </footer>
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+export function Approvals(): ReactNode {
+  const query = useRuns({ outcome: 'blocked' });
+  return (
+    <Page
+      title="Approvals"
+      about="Runs that wait for a person: to approve, to answer, or to raise a limit."
+    >
+      <Loaded query={query}>
+        {(runs) =>
+          runs.length === 0 ? (
+            <Card flush>
+              <Empty icon="check" tone="good" title="Nothing is waiting">
+                A run comes here when its Seed needs approval, an agent has a question, or a budget
+                is spent.
+              </Empty>
+            </Card>
+          ) : (
+            runs.map((run) => <Waiting key={`${run.run_id} ${run.ended_at ?? ''}`} summary={run} />)
+          )
+        }
+      </Loaded>
+      <More query={query} />
+    </Page>
+  );
+}

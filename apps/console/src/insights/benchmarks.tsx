@@ -1,0 +1,124 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { groupBy, printable } from '#common';
+import type { StoredBenchmark } from '#contracts';
+import { api } from '../api';
+import { Bars } from '../charts/bars';
+import { Lines } from '../charts/lines';
+import { Badge } from '../ui/badge';
+import { duration, figure, words } from '../ui/format';
+import { Card, Page, Tabs } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { Ago } from '../ui/time';
+import { groupsOf } from './figures';
+
+/** `results` are newest first, and were all made by the same command. */
+function History({ results }: { results: StoredBenchmark[] }): ReactNode {
+  const names = Object.keys(results[0]?.figures ?? {});
+  const [name = '', setName] = useState(names[0]);
+  const inOrder = results.toReversed();
+  const points = inOrder.flatMap(({ figures: { [name]: y } }, x) =>
+    y === undefined ? [] : { x, y },
+  );
+  const nameOf = (x: number): string =>
+    new Date(inOrder[x]?.at ?? 0).toLocaleString('en', {
+      month: 'short',
+      day: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    });
+  return (
+    <Card
+      title="Over time"
+      aside={
+        <select aria-label="Figure" value={name} onChange={(event) => setName(event.target.value)}>
+          {names.map((one) => (
+            <option key={one}>{one}</option>
+          ))}
+        </select>
+      }
+    >
+      <Lines
+        label={`${name} over time`}
+        series={[{ name, points }]}
+        ticks={points.map(({ x }) => x)}
+        nameOf={nameOf}
+      />
+    </Card>
+  );
+}
+
+function Results({ results }: { results: StoredBenchmark[] }): ReactNode {
+  const [latest] = results;
+  if (!latest) return null;
+  const { passed, at, seconds, command, hardware, table, figures } = latest;
+  const comparable = results.filter((result) => result.command === command);
+  return (
+    <>
+      <div className="facts">
+        <Badge
+          label={passed ? 'Met its targets' : 'Missed a target'}
+          tone={passed ? 'good' : 'bad'}
+        />
+        <code>{command}</code>
+        <span>
+          <Ago at={at} />, in {duration(seconds * 1000)}
+        </span>
+        <span>{hardware}</span>
+      </div>
+      <div className="charts">
+        {groupsOf(figures).map(({ title, bars }) => (
+          <Card key={title} title={words(title)}>
+            <Bars bars={bars.map((bar) => ({ ...bar, label: words(bar.label) }))} shown={figure} />
+          </Card>
+        ))}
+      </div>
+      {comparable.length > 1 && <History results={comparable} />}
+      <Card title="As it was printed">
+        <pre className="output unwrapped" tabIndex={0}>
+          {printable(table)}
+        </pre>
+      </Card>
+    </>
+  );
+}
+
+export function Benchmarks({ name }: { name?: string }): ReactNode {
+  const query = useQuery({
+    queryKey: ['benchmarks'],
+    queryFn: async () =>
+      groupBy(
+        (await api.get('/benchmarks', { query: { limit: 200 } })).results,
+        ({ benchmark }) => benchmark,
+      ),
+  });
+  return (
+    <Page title="Benchmarks" about="What was measured on this installation.">
+      <Loaded query={query}>
+        {(byName) => {
+          const names = [...byName.keys()].sort();
+          const chosen = names.find((one) => one === name) ?? names[0];
+          if (chosen === undefined) {
+            return (
+              <Card flush>
+                <Empty icon="bars" title="No results yet" command="proofloop bench overhead">
+                  Each benchmark that the operator runs is stored, and charted here.
+                </Empty>
+              </Card>
+            );
+          }
+          return (
+            <>
+              <Tabs
+                current={`/benchmarks/${chosen}`}
+                tabs={names.map((one) => ({ to: `/benchmarks/${one}`, label: words(one) }))}
+              />
+              <Results key={chosen} results={byName.get(chosen) ?? []} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

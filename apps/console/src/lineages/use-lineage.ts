@@ -1,0 +1,12 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { Generation, Outcome } from '#contracts';
+import { api, REFRESH_MS } from '../api';
+
+/** Given the outcome of its latest run, it is asked for again only when that changes. */
+export function useLineage(id: string, outcome?: Outcome | null): UseQueryResult<Generation[]> {
+  return useQuery({
+    queryKey: ['lineage', id, outcome],
+    queryFn: async () => (await api.get('/runs/{id}/lineage', { params: { id } })).generations,
+    refetchInterval: outcome === undefined && REFRESH_MS,
+  });
+}

@@ -1,0 +1,38 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { RunReport } from '#contracts';
+import { api } from '../api';
+import { Card, Notice } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { DiffView } from './diff-view';
+
+export function DiffTab({ run: { run_id: id, tree, outcome } }: { run: RunReport }): ReactNode {
+  const query = useQuery({
+    queryKey: ['diff', id, tree],
+    queryFn: ({ signal }) => api.get('/runs/{id}/diff', { params: { id }, signal }),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+  return (
+    <Loaded query={query}>
+      {({ diff, truncated }) =>
+        diff ? (
+          <>
+            {truncated && (
+              <Notice tone="warn">
+                This is only the start of the diff. The branch has all of it.
+              </Notice>
+            )}
+            <DiffView diff={diff} />
+          </>
+        ) : (
+          <Card flush>
+            <Empty icon="branch" title={outcome ? 'Nothing landed' : 'Nothing has landed yet'}>
+              Work lands when its check passes. Each attempt's own patch is under Evidence.
+            </Empty>
+          </Card>
+        )
+      }
+    </Loaded>
+  );
+}

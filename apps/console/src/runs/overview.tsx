@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import type { RunReport } from '#contracts';
+import type { RunEvent } from '#run';
+import { Proposal } from '../approvals/proposal';
+import { costOf, count } from '../ui/format';
+import { Bullets, Card, Stat, Stats } from '../ui/layout';
+import { Elapsed } from '../ui/time';
+import { Artifact } from './artifact';
+import { DependencyGraph } from './graph';
+import { progressOf } from './standing';
+import { Timeline } from './timeline';
+
+export function Overview({ run, events }: { run: RunReport; events: RunEvent[] }): ReactNode {
+  const { criteria, spend, bug, started_at, ended_at } = run;
+  const { done, word } = progressOf(run);
+  const attempts = events.filter(({ type }) => type === 'attempt-started').length;
+  return (
+    <>
+      {run.needs === 'approval' && (
+        <Card title="Waiting for approval">
+          <Proposal run={run} />
+        </Card>
+      )}
+      <Card flush>
+        <Stats>
+          <Stat label={`Criteria ${word}`} note={`of ${criteria.length}`}>
+            {done}
+          </Stat>
+          <Stat label="Attempts">{attempts}</Stat>
+          <Stat label="Duration">
+            <Elapsed from={started_at} to={ended_at} />
+          </Stat>
+          <Stat
+            label={
+              (run.lineage.parent_run ?? run.lineage.next_run) ? 'Cost of the lineage' : 'Cost'
+            }
+            note={
+              spend?.calls ? `${count(spend.input_tokens + spend.output_tokens)} tokens` : undefined
+            }
+          >
+            {spend?.calls ? costOf(spend) : '–'}
+          </Stat>
+        </Stats>
+      </Card>
+      {bug && (
+        <Card
+          title="Diagnosis"
+          aside={<Artifact id={bug.transcript} kind="Transcript" of="the diagnosis" />}
+        >
+          <p className="prose">{bug.diagnosis ?? bug.problem ?? 'There is none yet.'}</p>
+          <Bullets title="Reproduced by" items={bug.reproduced_by} />
+        </Card>
+      )}
+      <DependencyGraph run={run} />
+      <Timeline run={run} events={events} />
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+export interface DiffLine {
+  kind: 'added' | 'removed' | 'same' | 'hunk';
+  text: string;
+  before?: number;
+  after?: number;
+}
+
+export interface FileDiff {
+  path: string;
+  /** What git says apart from lines: that it is new, renamed or binary. */
+  notes: string[];
+  lines: DiffLine[];
+  added: number;
+  removed: number;
+}
+
+const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
+const NOTES: [RegExp, string][] = [
+  [/^new file mode/, 'new'],
+  [/^deleted file mode/, 'deleted'],
+  [/^rename from /, 'renamed'],
+  [/^new mode /, 'mode changed'],
+  [/^(Binary files|GIT binary patch)/, 'binary'],
+];
+
+/** Git quotes a path that holds unusual characters, and writes their bytes in octal. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  return path
+    .slice(1, -1)
+    .replace(/((?:\\[0-7]{3})+)|\\(["\\])/g, (_all, octal?: string, plain?: string) =>
+      octal
+        ? new TextDecoder().decode(
+            Uint8Array.from(octal.slice(1).split('\\'), (byte) => parseInt(byte, 8)),
+          )
+        : (plain ?? ''),
+    );
+}
+
+/** Both halves of `a/PATH b/PATH` are equally long unless it is a rename, which names its own. */
+function pathOf(header: string): string {
+  const names = header.slice('diff --git '.length);
+  return unquoted(names.slice(Math.ceil(names.length / 2))).slice('b/'.length);
+}
+
+function fileOf(text: string): FileDiff {
+  const [header = '', ...rest] = text.replace(/\n$/, '').split('\n');
+  const file: FileDiff = { path: pathOf(header), notes: [], lines: [], added: 0, removed: 0 };
+  let [before, after] = [0, 0];
+  for (const line of rest) {
+    const hunk = HUNK.exec(line);
+    const text = line.slice(1);
+    if (hunk) {
+      [before, after] = [Number(hunk[1]), Number(hunk[2])];
+      file.lines.push({ kind: 'hunk', text: line });
+    } else if (file.lines.length === 0) {
+      file.notes.push(...NOTES.filter(([pattern]) => pattern.test(line)).map(([, note]) => note));
+      if (line.startsWith('rename to ')) file.path = unquoted(line.slice('rename to '.length));
+    } else if (line.startsWith('+')) {
+      file.added++;
+      file.lines.push({ kind: 'added', text, after: after++ });
+    } else if (line.startsWith('-')) {
+      file.removed++;
+      file.lines.push({ kind: 'removed', text, before: before++ });
+    } else if (line.startsWith(' '))
+      file.lines.push({ kind: 'same', text, before: before++, after: after++ });
+    else file.lines.push({ kind: 'hunk', text: line });
+  }
+  return file;
+}
+
+/** Reads git's diff. It trusts no count of lines, since one may be cut short or partly masked. */
+export function readDiff(diff: string): FileDiff[] {
+  return diff
+    .split(/(?<=\n)(?=diff --git )/)
+    .filter((part) => part.startsWith('diff --git '))
+    .map(fileOf);
+}
+
+/** Characters that could hide or reorder code are spelt out, as a reviewer must see them. */
+export function spelt(text: string): string {
+  return text
+    .replace(/\r$/, '')
+    .replace(
+      /[^\P{Cc}\t]|[\u200B\u2028-\u202E\u2066-\u2069]/gu,
+      (found) => `‹U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
+    );
+}

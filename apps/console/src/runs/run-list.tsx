@@ -1,0 +1,130 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link, useSearchParams } from 'wouter';
+import type { Outcome, RunSummary } from '#contracts';
+import { Badge } from '../ui/badge';
+import { Choices } from '../ui/controls';
+import { words } from '../ui/format';
+import { Card, Page, Table } from '../ui/layout';
+import { More } from '../ui/more';
+import { Empty, Loaded } from '../ui/states';
+import { Ago, Elapsed } from '../ui/time';
+import { type RunFilter, useRun, useRuns } from './queries';
+import { progressOf, runStanding, STAGES } from './standing';
+
+const OUTCOMES: Outcome[] = [
+  'verified',
+  'approved',
+  'unverified',
+  'blocked',
+  'rejected',
+  'error',
+  'cancelled',
+];
+const TYPING_MS = 250;
+
+function Progress({ id }: { id: string }): ReactNode {
+  const { data: run } = useRun(id, 10_000);
+  if (!run || run.outcome) return null;
+  const { done, word } = progressOf(run);
+  return ` · ${STAGES[run.stage]}${run.criteria.length > 0 ? `, ${done} of ${run.criteria.length} ${word}` : ''}`;
+}
+
+function Row({ run }: { run: RunSummary }): ReactNode {
+  const { run_id, goal, mode, outcome, started_at, ended_at } = run;
+  return (
+    <tr>
+      <td>
+        <Badge {...runStanding(run)} />
+      </td>
+      <td className="wide">
+        <Link href={`/runs/${run_id}`} className="row-link clipped">
+          {goal}
+        </Link>
+        <div className="small muted clipped">
+          <code>{run_id}</code>
+          {mode !== 'run' && ` · ${mode}`}
+          {!outcome && <Progress id={run_id} />}
+        </div>
+      </td>
+      <td className="figure muted">
+        <Ago at={started_at} />
+      </td>
+      <td className="figure muted">
+        <Elapsed from={started_at} to={ended_at} />
+      </td>
+    </tr>
+  );
+}
+
+export function RunList(): ReactNode {
+  const [params, setParams] = useSearchParams();
+  const [show, typed] = [params.get('show') ?? '', params.get('search') ?? ''];
+  const [search, setSearch] = useState(typed.trim());
+  useEffect(() => {
+    const timer = setTimeout(() => setSearch(typed.trim()), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  const keep = (next: { show: string; search: string }): void =>
+    setParams(
+      Object.entries(next).filter(([, value]) => value),
+      { replace: true },
+    );
+
+  const filter: RunFilter = {
+    state: show === 'running' ? show : undefined,
+    outcome: OUTCOMES.find((outcome) => outcome === show),
+    search: search || undefined,
+  };
+  const query = useRuns(filter);
+  const options = ['', 'running', ...OUTCOMES].map((name): [string, string] => [
+    name,
+    words(name || 'all'),
+  ]);
+  const none =
+    show || search ? (
+      <Empty icon="question" title="No run matches">
+        Try another filter, or fewer words.
+      </Empty>
+    ) : (
+      <Empty icon="play" title="No runs yet" command="proofloop run seed.yaml">
+        Start one from your repository, and follow it here as it goes.
+      </Empty>
+    );
+  return (
+    <Page title="Runs">
+      <div className="row">
+        <Choices
+          label="Outcome"
+          options={options}
+          value={show}
+          onChange={(value) => keep({ show: value, search: typed })}
+        />
+        <span className="grow" />
+        <input
+          type="search"
+          aria-label="Search runs"
+          placeholder="Search by goal or id"
+          maxLength={200}
+          value={typed}
+          onChange={(event) => keep({ show, search: event.target.value })}
+        />
+      </div>
+      <Card flush>
+        <Loaded query={query}>
+          {(runs) =>
+            runs.length === 0 ? (
+              none
+            ) : (
+              <Table columns={['Outcome', 'Goal', '#Started', '#Duration']}>
+                {runs.map((run) => (
+                  <Row key={run.run_id} run={run} />
+                ))}
+              </Table>
+            )
+          }
+        </Loaded>
+      </Card>
+      <More query={query} />
+    </Page>
+  );
+}

@@ -1,0 +1,146 @@
+import { type ReactNode, useEffect } from 'react';
+import { Link } from 'wouter';
+import type { RunReport } from '#contracts';
+import { Seed } from '../lineages/seed';
+import { Badge } from '../ui/badge';
+import { Command } from '../ui/controls';
+import { Bullets, Card, Notice, Page, Tabs, Trail } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { Ago } from '../ui/time';
+import { RunActions } from './actions';
+import { Artifact } from './artifact';
+import { CostTab } from './cost';
+import { DiffTab } from './diff-tab';
+import { EventLog } from './event-log';
+import { EvidenceTab } from './evidence';
+import { findingCount, FindingsTab } from './findings';
+import { Overview } from './overview';
+import { useRun } from './queries';
+import { ReviewTab } from './review';
+import { runStanding, STAGES } from './standing';
+import { useEvents } from './use-events';
+
+function Facts({ run }: { run: RunReport }): ReactNode {
+  const { outcome, stage, started_at, agent, mode, lineage, interview_id } = run;
+  return (
+    <>
+      <span role="status" aria-label="Outcome">
+        <Badge {...runStanding(run)} />
+      </span>
+      {!outcome && <span>{STAGES[stage]}</span>}
+      <span>
+        Started <Ago at={started_at} />
+      </span>
+      {mode !== 'run' && <span>Mode: {mode}</span>}
+      {agent && <span>Agent: {agent}</span>}
+      {(lineage.parent_run ?? lineage.next_run) && (
+        <Link href={`/lineages/${lineage.id}`}>Generation {lineage.generation}</Link>
+      )}
+      {interview_id && <Link href={`/interviews/${interview_id}`}>Interview</Link>}
+    </>
+  );
+}
+
+function Verdict({ run }: { run: RunReport }): ReactNode {
+  const { run_id, outcome, reason, branch, error, paused_until, lineage } = run;
+  if (paused_until) {
+    return (
+      <Notice tone="warn">
+        A provider's quota is spent. The run goes on by itself at{' '}
+        {new Date(paused_until).toLocaleString()}.
+      </Notice>
+    );
+  }
+  if (!outcome) return null;
+  return (
+    <Notice tone={runStanding(run).tone}>
+      <p className="prose">
+        {reason} {lineage.discarded && 'A rewind discarded it. '}
+        {lineage.next_run && (
+          <Link href={`/runs/${lineage.next_run}`}>Go to the next generation</Link>
+        )}
+      </p>
+      {(branch ?? error?.log) && (
+        <div className="row small muted">
+          {branch && (
+            <>
+              Branch <code>{branch}</code> <span className="grow" /> Fetch it with{' '}
+              <Command text={`proofloop wait ${run_id}`} />
+            </>
+          )}
+          <Artifact id={error?.log} kind="Log" of="the error" />
+        </div>
+      )}
+    </Notice>
+  );
+}
+
+function SeedTab({ run: { seed_id, assumptions } }: { run: RunReport }): ReactNode {
+  if (!seed_id)
+    return (
+      <Card flush>
+        <Empty icon="file" title="No Seed yet">
+          It is written when the interview ends.
+        </Empty>
+      </Card>
+    );
+  return (
+    <Card title="Seed" aside={<code className="muted">{seed_id}</code>}>
+      <Seed id={seed_id} />
+      <Bullets title="Assumed without a person" items={assumptions} />
+    </Card>
+  );
+}
+
+function Run({
+  run,
+  tab,
+  refresh,
+}: {
+  run: RunReport;
+  tab?: string;
+  refresh?: () => Promise<unknown>;
+}): ReactNode {
+  const { events, connected } = useEvents(run);
+  const isBehind = events.length > run.version;
+  useEffect(() => {
+    if (isBehind) void refresh?.();
+  }, [isBehind, refresh]);
+
+  const tabs = [
+    { label: 'Overview', content: <Overview run={run} events={events} /> },
+    { label: 'Evidence', content: <EvidenceTab run={run} /> },
+    { label: 'Diff', content: <DiffTab run={run} /> },
+    { label: 'Review', content: <ReviewTab run={run} /> },
+    { label: 'Findings', content: <FindingsTab run={run} />, count: findingCount(run) },
+    { label: 'Cost', content: <CostTab run={run} /> },
+    { label: 'Seed', content: <SeedTab run={run} /> },
+    { label: 'Events', content: <EventLog events={events} /> },
+  ].map((entry, i) => ({
+    ...entry,
+    to: `/runs/${run.run_id}${i === 0 ? '' : `/${entry.label.toLowerCase()}`}`,
+  }));
+  const current = tabs.find(({ label }) => label.toLowerCase() === tab) ?? tabs[0];
+  return (
+    <Page
+      title={run.goal}
+      trail={<Trail to="/runs" label="Runs" id={run.run_id} />}
+      about={<Facts run={run} />}
+      actions={<RunActions run={run} />}
+    >
+      {!connected && (
+        <Notice tone="warn">The connection to the gateway is lost. Trying again.</Notice>
+      )}
+      <Verdict run={run} />
+      <Tabs tabs={tabs} current={current?.to} />
+      {current?.content}
+    </Page>
+  );
+}
+
+/** The report is what is shown. Events only say when to ask for it again, and draw the timeline. */
+export function RunPage({ id, tab }: { id: string; tab?: string }): ReactNode {
+  const query = useRun(id);
+  const refresh = query.isFetching || query.error ? undefined : query.refetch;
+  return <Loaded query={query}>{(run) => <Run run={run} tab={tab} refresh={refresh} />}</Loaded>;
+}

@@ -1,0 +1,90 @@
+import type {
+  AttemptRecord,
+  CriterionReport,
+  Outcome,
+  RunReport,
+  RunSummary,
+  TaskPhase,
+} from '#contracts';
+import type { Standing } from '../ui/badge';
+import { words } from '../ui/format';
+
+const OUTCOMES: Record<Outcome, Omit<Standing, 'label'>> = {
+  verified: { tone: 'good' },
+  approved: { tone: 'good' },
+  unverified: { tone: 'warn', icon: 'question' },
+  blocked: { tone: 'warn', icon: 'clock' },
+  rejected: { tone: 'bad' },
+  error: { tone: 'bad', icon: 'alert' },
+  cancelled: { tone: 'idle' },
+  planned: { tone: 'idle', icon: 'file' },
+};
+
+const PHASES: Record<TaskPhase, Standing> = {
+  waiting: { label: 'Waiting', tone: 'idle', icon: 'clock' },
+  working: { label: 'Working', tone: 'live' },
+  checking: { label: 'Checking', tone: 'live' },
+  queued: { label: 'Merging', tone: 'live' },
+  merging: { label: 'Merging', tone: 'live' },
+  splitting: { label: 'Splitting', tone: 'live' },
+  disputing: { label: 'Disputed', tone: 'live' },
+  // Not green: only the final tree can pass a criterion.
+  landed: { label: 'Landed', tone: 'live', icon: 'branch' },
+  spent: { label: 'Failing', tone: 'bad' },
+  failed: { label: 'Failed', tone: 'bad' },
+  blocked: { label: 'Blocked', tone: 'warn', icon: 'clock' },
+};
+
+export const ATTEMPTS: Record<AttemptRecord['result'], Standing> = {
+  running: { label: 'Running', tone: 'live' },
+  interrupted: { label: 'Interrupted', tone: 'idle' },
+  step: { label: 'Step done', tone: 'idle', icon: 'check' },
+  passed: { label: 'Passed', tone: 'good' },
+  failed: { label: 'Failed', tone: 'bad' },
+  conflict: { label: 'Conflict', tone: 'warn' },
+  blocked: { label: 'Blocked', tone: 'warn', icon: 'clock' },
+};
+
+export const STAGES: Record<RunReport['stage'], string> = {
+  interview: 'Interviewing',
+  reflect: 'Reflecting',
+  prepare: 'Checking the base',
+  order: 'Working out the order',
+  author: 'Writing checks',
+  diagnose: 'Diagnosing the bug',
+  work: 'Agents at work',
+  final: 'Checking the final tree',
+  review: 'In review',
+  deliver: 'Making the branch',
+  ended: 'Ended',
+};
+
+export function runStanding({ outcome }: Pick<RunSummary, 'outcome'>): Standing {
+  return outcome
+    ? { label: words(outcome), ...OUTCOMES[outcome] }
+    : { label: 'Running', tone: 'live' };
+}
+
+/** Its phase while the run goes on, and its verdict afterwards. */
+export function criterionStanding(
+  { outcome }: Pick<RunReport, 'outcome'>,
+  { phase, status, basis, baseline }: CriterionReport,
+): Standing {
+  if (!outcome || (outcome === 'blocked' && phase === 'blocked')) return PHASES[phase];
+  if (outcome === 'planned') return { label: `Base: ${baseline ?? 'none'}`, tone: 'idle' };
+  if (status === 'pass') return { label: words(basis ?? status), tone: 'good' };
+  return status === 'fail'
+    ? PHASES.failed
+    : { label: 'Unverified', tone: 'warn', icon: 'question' };
+}
+
+/** The criteria that have come as far as they can for now. */
+export function progressOf({ outcome, criteria }: RunReport): { done: number; word: string } {
+  return outcome
+    ? { done: criteria.filter(({ status }) => status === 'pass').length, word: 'passed' }
+    : { done: criteria.filter(({ phase }) => phase === 'landed').length, word: 'landed' };
+}
+
+export function evidencePath(run: string, criterion: string): string {
+  return `/runs/${run}/evidence?${new URLSearchParams({ criterion }).toString()}`;
+}

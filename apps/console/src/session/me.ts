@@ -1,0 +1,12 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { holdsRole, type ResponseOf } from '#contracts';
+import { api } from '../api';
+
+export function useMe(): UseQueryResult<ResponseOf<'GET /me'>> {
+  return useQuery({ queryKey: ['me'], queryFn: () => api.get('/me'), staleTime: 60_000 });
+}
+
+/** Only spares a viewer the buttons. The gateway is what refuses. */
+export function useMayAct(): boolean {
+  return holdsRole(useMe().data?.role ?? 'viewer', 'member');
+}
