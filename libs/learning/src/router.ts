@@ -5,8 +5,8 @@ import { type Random, sampleBeta, sampleOne, seededRandom } from './random';
 export const UNIFORM_BELOW = 30;
 
 /** A tier that is passed over gains no evidence, so it could never show that it has recovered. */
-const BENEFIT_OF_DOUBT = 0.2;
-const IDLE_AFTER = 100;
+const BENEFIT_OF_DOUBT = 0.4;
+const IDLE_AFTER = 150;
 const IDLE_CHANCE = 0.1;
 
 /** Stand in for costs that are not known. */

@@ -1,9 +1,9 @@
-import { Refusal } from '#common';
+import { groupBy, Refusal } from '#common';
 import { TIERS } from '#contracts';
 import type { BenchOptions, BenchResult } from '../benchmark';
 import { POLICIES } from './policies';
 import { type Played, simulate } from './simulate';
-import { CRITERIA, type World, WORLDS } from './worlds';
+import { CRITERIA, WORK, type World, WORLDS } from './worlds';
 
 const SEEDS = 20;
 const QUICK_SEEDS = 2;
@@ -42,8 +42,14 @@ function share(played: Played[], test: (attempt: Played) => boolean): number {
   return played.filter(test).length / played.length;
 }
 
+/** Class by class, since a policy that gave up on the dear criteria would otherwise look cheap. */
 function costPerPass(played: Played[]): number {
-  return mean(played.map(({ usd }) => usd)) / share(played, ({ passed }) => passed);
+  return [...groupBy(played, ({ kind }) => kind)]
+    .map(([kind, own]) => {
+      const perPass = mean(own.map(({ usd }) => usd)) / share(own, ({ passed }) => passed);
+      return WORK[kind].share * perPass;
+    })
+    .reduce((sum, part) => sum + part, 0);
 }
 
 function scoreOf(policy: string, plays: Played[][], oracle: Played[][]): Score {

@@ -16,6 +16,7 @@ import {
 export interface Played {
   /** From 0 to 1, over the criteria. */
   progress: number;
+  kind: Complexity;
   tier: Tier;
   passed: boolean;
   usd: number;
@@ -47,7 +48,7 @@ export function simulate(world: World, policy: Policy, seed: number): Played[] {
       const passed = luck < odds(tier);
       const usd = WORK[kind].usd * PRICE[tier] * size * (passed ? 1 : FAILURE_SURCHARGE);
       trials.unshift({ model: tier, result: passed ? 'pass' : 'fail', cost_usd: usd, at: now });
-      played.push({ progress, tier, passed, usd });
+      played.push({ progress, kind, tier, passed, usd });
       if (passed) break;
     }
   }

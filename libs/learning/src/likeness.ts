@@ -1,18 +1,11 @@
-import { createHash } from 'node:crypto';
-import type { Complexity } from '#contracts';
+import type { Complexity, PlannedCriterion } from '#contracts';
+import { complexityOf } from '#seed';
 
-export const PREFIX_LENGTH = 200;
 /** How many past criteria a new one is compared with. */
 export const HISTORY_LENGTH = 1000;
 
-const SHORT = 200;
-const LONG = 800;
 const LENDS_ITS_CLASS = 0.8;
 const ADDS_CONFIDENCE = 0.6;
-
-const HARD_WORD =
-  /^(refactor(s|ed|ing)?|redesign(s|ed|ing)?|migrat(e[sd]?|ing|ions?)|security|concurren(t|cy))$/;
-const EASY_WORD = /^(typos?|renam(e[sd]?|ing)|docs?|documentation|docstrings?|comments?)$/;
 
 /** What is kept of a criterion's description. */
 export interface Likeness {
@@ -28,22 +21,18 @@ export interface Classed {
   remark?: string;
 }
 
-/** Whole words, so that "docker" is no "doc". */
-export function complexityOf(description: string): Complexity {
-  const words = description.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
-  if (description.length >= LONG || words.some((word) => HARD_WORD.test(word))) return 'complex';
-  return description.length < SHORT && words.some((word) => EASY_WORD.test(word))
-    ? 'simple'
-    : 'medium';
-}
+const RANK: Record<Complexity, number> = { simple: 0, medium: 1, complex: 2 };
 
-export function digestOf(description: string): string {
-  return createHash('sha256').update(description).digest('hex').slice(0, 16);
+/** Criteria that share an attempt are as hard as the hardest of them. */
+export function likenessOf(criteria: PlannedCriterion[]): Likeness {
+  return criteria
+    .map(({ title, digest, complexity = complexityOf(title) }) => ({ title, digest, complexity }))
+    .reduce((hardest, next) => (RANK[next.complexity] > RANK[hardest.complexity] ? next : hardest));
 }
 
 /** Letters and not words, since many languages put no spaces between those. */
 function triples(text: string): Set<string> {
-  const padded = ` ${text.slice(0, PREFIX_LENGTH).toLowerCase()} `;
+  const padded = ` ${text.toLowerCase()} `;
   return new Set(Array.from({ length: padded.length - 2 }, (_, i) => padded.slice(i, i + 3)));
 }
 

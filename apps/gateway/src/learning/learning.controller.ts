@@ -1,0 +1,81 @@
+import { Controller } from '@nestjs/common';
+import {
+  type AttemptStatus,
+  DescribeTiers,
+  GetRouting,
+  GetStats,
+  type InputOf,
+  ListAttempts,
+  ListLessons,
+  RebuildProjections,
+  RuleOnLesson,
+} from '#contracts';
+import { Questions } from '#service';
+import { tenantFor } from '../auth/caller';
+import { type Answer, type Call, Serves } from '../routing/serves';
+
+@Controller()
+export class LearningController {
+  constructor(private readonly questions: Questions) {}
+
+  @Serves('GET /runs/{id}/attempts')
+  async attempts({
+    caller,
+    params,
+    query,
+  }: Call<'GET /runs/{id}/attempts'>): Answer<'GET /runs/{id}/attempts'> {
+    const filter = { ...query, tenant: caller.tenant, run_id: params.id };
+    const attempts: AttemptStatus[] = [];
+    for (;;) {
+      const page = await this.questions.ask(ListAttempts, { ...filter, skip: attempts.length });
+      attempts.push(...page.attempts);
+      if (!page.more) return { attempts };
+    }
+  }
+
+  @Serves('GET /stats')
+  stats({ caller, query }: Call<'GET /stats'>): Answer<'GET /stats'> {
+    return this.questions.ask(GetStats, { ...query, tenant: caller.tenant });
+  }
+
+  @Serves('GET /routing')
+  async routing({ caller: { tenant } }: Call<'GET /routing'>): Answer<'GET /routing'> {
+    const { tiers } = await this.questions.ask(DescribeTiers, { tenant });
+    return this.questions.ask(GetRouting, { tenant, tiers });
+  }
+
+  @Serves('GET /memory')
+  lessons({ caller, query }: Call<'GET /memory'>): Answer<'GET /memory'> {
+    return this.questions.ask(ListLessons, { ...query, tenant: caller.tenant });
+  }
+
+  @Serves('POST /memory/{id}/promote')
+  promote({
+    caller: { tenant },
+    params: { id },
+  }: Call<'POST /memory/{id}/promote'>): Answer<'POST /memory/{id}/promote'> {
+    return this.questions.ask(RuleOnLesson, { tenant, id, ruling: 'promoted' });
+  }
+
+  @Serves('POST /memory/{id}/forget')
+  forget({
+    caller: { tenant },
+    params: { id },
+  }: Call<'POST /memory/{id}/forget'>): Answer<'POST /memory/{id}/forget'> {
+    return this.questions.ask(RuleOnLesson, { tenant, id, ruling: 'forgotten' });
+  }
+
+  @Serves('POST /admin/rebuild')
+  async rebuild({ caller, query }: Call<'POST /admin/rebuild'>): Answer<'POST /admin/rebuild'> {
+    const tenant = tenantFor(caller, query.tenant);
+    const counts = new Map<string, number>();
+    let after: InputOf<typeof RebuildProjections>['after'];
+    do {
+      const slice = await this.questions.ask(RebuildProjections, { tenant, after });
+      for (const { name, streams } of slice.projections)
+        counts.set(name, (counts.get(name) ?? 0) + streams);
+      after = slice.next;
+    } while (after);
+    return { projections: [...counts].map(([name, streams]) => ({ name, streams })) };
+  }
+}

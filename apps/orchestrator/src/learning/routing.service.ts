@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import {
+  complexity as complexities,
+  type GetRouting,
+  type InputOf,
+  type ModelDecision,
+  type Routing,
+} from '#contracts';
+import type { Sql } from '#database';
+import {
+  armsOf,
+  chooseTier,
+  classifier,
+  likenessOf,
+  namedModel,
+  posteriorsOf,
+  routedModel,
+  seededRandom,
+  trialsIn,
+  UNIFORM_BELOW,
+} from '#learning';
+import { evolve, type RunEvent, type RunState } from '#run';
+import type { StoredRun } from '../run.repository';
+import { AttemptRepository } from './attempt.repository';
+import { recordOutcomes } from './outcomes';
+
+type Start = Extract<RunEvent, { type: 'attempt-started' }>;
+
+@Injectable()
+export class RoutingService {
+  constructor(private readonly attempts: AttemptRepository) {}
+
+  /**
+   * Puts the choice of a model before each attempt that has one to make. It is committed with the
+   * attempt's job, so however often that job is sent, it keeps its model.
+   */
+  async withChoices(sql: Sql, before: StoredRun, events: RunEvent[]): Promise<RunEvent[]> {
+    const first = events.findIndex(({ type }) => type === 'attempt-started');
+    const earlier = events.slice(0, Math.max(0, first));
+    const state = earlier.reduce(evolve, before.state);
+    if (first < 0 || !state) return events;
+    const { spec } = state;
+    const routes = !!spec.policy.tiers?.length;
+    // A retry is chosen in the light of the failure that calls for it.
+    if (routes) await recordOutcomes(sql, spec, before, earlier);
+    const classify = classifier(routes ? await this.attempts.pastCriteria(sql, spec.tenant) : []);
+    const all: RunEvent[] = [];
+    for (const event of events) {
+      if (event.type === 'attempt-started') {
+        const { task, attempt } = event.data;
+        const choice = await this.choose(sql, state, event, classify);
+        if (choice)
+          all.push({ type: 'model-chosen', at: event.at, data: { task, attempt, ...choice } });
+      }
+      all.push(event);
+    }
+    return all;
+  }
+
+  async describe(sql: Sql, { tenant, tiers }: InputOf<typeof GetRouting>): Promise<Routing> {
+    const classes: Routing['classes'] = [];
+    for (const complexity of tiers.length > 0 ? complexities.options : []) {
+      const arms = armsOf(tiers, await this.attempts.trials(sql, tenant, complexity), Date.now());
+      const trials = trialsIn(arms);
+      const mode = trials < UNIFORM_BELOW ? 'uniform' : 'thompson';
+      classes.push({ complexity, trials, mode, posteriors: posteriorsOf(arms) });
+    }
+    return { enabled: tiers.length > 0, tiers, classes };
+  }
+
+  private async choose(
+    sql: Sql,
+    { spec, tasks }: RunState,
+    { data, at }: Start,
+    classify: ReturnType<typeof classifier>,
+  ): Promise<ModelDecision | undefined> {
+    const { model, tiers = [] } = spec.policy;
+    const task = tasks.find(({ id }) => id === data.task);
+    const criteria = spec.criteria.filter(({ id }) => task?.criteria.includes(id));
+    const classed = classify(likenessOf(criteria));
+    const named = namedModel(criteria, model, classed);
+    if (named ?? tiers.length === 0) return named;
+    const trials = await this.attempts.trials(sql, spec.tenant, classed.complexity);
+    const random = seededRandom(`${spec.run_id} ${data.attempt} ${data.task}`);
+    const arms = armsOf(tiers, trials, Date.parse(at));
+    return routedModel(chooseTier(arms, random, task?.brokeOff), classed);
+  }
+}
