@@ -14,6 +14,8 @@ import {
 } from '#run';
 import { Context } from '#service';
 import { JobRepository, type QueuedJob } from './job.repository';
+import { recordOutcomes } from './learning/outcomes';
+import { RoutingService } from './learning/routing.service';
 import { Outbox } from './outbox';
 import { measure } from './run-metrics';
 import { keepTrace } from './run-trace';
@@ -39,6 +41,7 @@ export class Decisions {
     private readonly runs: RunRepository,
     private readonly jobs: JobRepository,
     private readonly outbox: Outbox,
+    private readonly router: RoutingService,
   ) {}
 
   /**
@@ -65,7 +68,8 @@ export class Decisions {
   }
 
   private async record(sql: Sql, key: RunKey, before: StoredRun, input: Input): Promise<Decided[]> {
-    const events = decide(before.state, input, new Date().toISOString());
+    const decided = decide(before.state, input, new Date().toISOString());
+    const events = await this.router.withChoices(sql, before, decided);
     let { state, version } = before;
     const jobs: (Job & { id: string })[] = [];
     const successors: Decided[] = [];
@@ -85,6 +89,7 @@ export class Decisions {
     }
     if (!state || events.length === 0) return [];
     await this.runs.append(sql, key, before.version, events, state);
+    await recordOutcomes(sql, key, before, events);
     // A run that a fault stopped keeps its jobs, for `resume`.
     if (state.end && (!state.fault || state.end.outcome === 'cancelled'))
       await this.jobs.removeAll(sql, key);

@@ -3,6 +3,7 @@ import { Decisions } from './decisions';
 import { JobController } from './job.controller';
 import { JobRepository } from './job.repository';
 import { JobService } from './job.service';
+import { LearningController, learningProviders } from './learning';
 import { migrations } from './migrations';
 import { Outbox } from './outbox';
 import { QueueMetrics } from './queue-metrics';
@@ -14,7 +15,7 @@ import { Sweeper } from './sweeper';
 export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
-  controllers: [RunController, JobController],
+  controllers: [RunController, JobController, LearningController],
   providers: [
     Decisions,
     RunService,
@@ -24,5 +25,6 @@ export const service: ServiceDefinition = {
     Outbox,
     Sweeper,
     QueueMetrics,
+    ...learningProviders,
   ],
 };

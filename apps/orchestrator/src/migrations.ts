@@ -1,5 +1,6 @@
 import { sqlMigration } from '#database';
 import { eventStoreMigrations } from '#event-store';
+import { learningMigrations } from './learning/migrations';
 import { runTraceMigration } from './run-trace';
 
 export const migrations = [
@@ -48,4 +49,5 @@ export const migrations = [
      CREATE INDEX jobs_due ON jobs (kind, due_at)`,
   ),
   runTraceMigration,
+  ...learningMigrations,
 ];

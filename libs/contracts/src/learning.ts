@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { agentRole } from './attempts';
 import { repositoryKey, runId, tenantId } from './ids';
-import { modelProtocol } from './models';
+import { modelProtocol, modelRole, modelUsage } from './models';
 import { question } from './question';
 import { complexity, tier, tierModel } from './tiers';
 
@@ -10,6 +10,27 @@ export const DescribeTiers = question(
   'model-proxy.tiers',
   z.object({ tenant: tenantId, protocols: z.array(modelProtocol).optional() }),
   z.object({ tiers: z.array(tierModel) }),
+);
+
+/** What the ledger has for one piece of an agent's work. It is empty when no model was called. */
+export const tally = z.object({
+  /** The one that wrote most of the tokens, as the provider named it. */
+  model: z.string().optional(),
+  /** As the agent named it, where that differs. */
+  asked_model: z.string().optional(),
+  usage: modelUsage.optional(),
+});
+
+export const GetTally = question(
+  'model-proxy.tally',
+  z.object({
+    tenant: tenantId,
+    run_id: runId,
+    role: modelRole,
+    criterion: z.string(),
+    attempt: z.int32().optional(),
+  }),
+  tally,
 );
 
 export const posterior = z.object({

@@ -28,6 +28,8 @@ function setBack(state: RunState, task: Task, reason: string, hint?: string): Ta
 
 export function evolveTask(state: RunState, task: Task, { type, data, at }: TaskEvent): Task {
   switch (type) {
+    case 'model-chosen':
+      return { ...task, choice: data };
     case 'attempt-started':
       return {
         ...task,
@@ -52,8 +54,9 @@ export function evolveTask(state: RunState, task: Task, { type, data, at }: Task
         result: 'failed',
         reason: data.reason,
       });
+      const brokeOff = task.choice?.tier && [...(task.brokeOff ?? []), task.choice.tier];
       // What the checks said of an earlier attempt is still the best guide for the next one.
-      return setBack(state, failed, data.reason, task.setback?.hint);
+      return setBack(state, { ...failed, brokeOff }, data.reason, task.setback?.hint);
     }
     case 'attempt-blocked':
       return {

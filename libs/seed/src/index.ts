@@ -8,6 +8,7 @@ export { sealedValues } from './sealed-values';
 export * from './seed';
 export * from './with-checks';
 export * from './plan';
+export * from './complexity';
 export * from './details';
 export * from './diff-seeds';
 export * from './export-seed';

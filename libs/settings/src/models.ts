@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { POLICY_NAMES } from '#concurrency';
-import { budget, modelProtocol, tenantId } from '#contracts';
+import { budget, modelProtocol, tenantId, tier } from '#contracts';
 
 const name = z.string().trim().min(1);
 
@@ -81,6 +81,8 @@ export const modelSettingsSchema = z.strictObject({
       voter: z.union([z.array(name).min(1), name.transform((one) => [one])]).optional(),
     })
     .default({}),
+  /** The workers' models that the router chooses among. */
+  tiers: z.partialRecord(tier, name).default({}),
   concurrency: concurrency
     .partial()
     .transform((given) => ({ ...CONCURRENCY, ...given }))

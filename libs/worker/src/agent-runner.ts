@@ -7,8 +7,8 @@ import {
   explainFailure,
   resolveAgent,
 } from '#agents';
-import type { AgentChoice, AttemptTrace, ModelRole, RunContext } from '#contracts';
-import { Context } from '#service';
+import { type AgentChoice, type AttemptTrace, GetTally, type ModelRole, type OutputOf, type RunContext } from '#contracts';
+import { Context, Questions } from '#service';
 import { JobFailure, quotaSpent } from './job-failure';
 import { ModelBroker, type Wanted } from './model-broker';
 
@@ -19,7 +19,7 @@ export interface Turn extends Pick<Assignment, 'workspace' | 'prompt' | 'env' | 
   charge: Pick<Wanted, 'criterion' | 'attempt'>;
 }
 
-export type TurnResult = AgentResult & Pick<AttemptTrace, 'model' | 'vendor' | 'usage'>;
+export type TurnResult = AgentResult & Pick<AttemptTrace, 'model' | 'asked_model' | 'vendor' | 'usage'>;
 
 const PASSING_TROUBLE = ['rate-limit', 'unavailable'];
 
@@ -28,6 +28,7 @@ export class AgentRunner {
   constructor(
     private readonly context: Context,
     private readonly models: ModelBroker,
+    private readonly questions: Questions,
   ) {}
 
   options(auth: AgentOptions['auth']): AgentOptions {
@@ -37,6 +38,17 @@ export class AgentRunner {
 
   resolve(choice: AgentChoice, auth: AgentOptions['auth']): Agent {
     return resolveAgent(choice, this.options(auth));
+  }
+
+  /** What really ran, whatever was granted. An hour's work is not lost for want of it. */
+  async tally(
+    { tenant, run_id }: RunContext,
+    role: ModelRole,
+    { criterion, attempt }: Turn['charge'],
+  ): Promise<OutputOf<typeof GetTally>> {
+    if (criterion === undefined) return {};
+    const work = { tenant, run_id, role, criterion, attempt };
+    return this.questions.ask(GetTally, work).catch(() => ({}));
   }
 
   /** A provider's trouble is no fault of the agent's: it fails the job, and so uses no retry. */
@@ -68,12 +80,13 @@ export class AgentRunner {
         lent.value,
         agent.protocols || lent.value.failure ? lent.failure : undefined,
       );
-      const { vendor, model: used } = lent.access;
+      const { vendor, model: granted } = lent.access;
+      const ran = lent.usage.calls > 0 && (await this.tally(run, role, charge));
       result = {
         ...lent.value,
         failure,
         usage: lent.usage,
-        ...(lent.usage.calls > 0 && { model: used, vendor }),
+        ...(ran && { model: ran.model ?? granted, asked_model: ran.asked_model, vendor }),
       };
     } else result = await agent.work(assignment);
 

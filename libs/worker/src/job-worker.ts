@@ -20,11 +20,13 @@ import { Bus, WorkQueues } from '#messaging';
 import { Context, Questions } from '#service';
 import { inSpan, type SpanStart, timer } from '#telemetry';
 import { failureOf } from './job-failure';
+import { Pulse } from './pulse';
 
 /** It may run more than once for one job, and must stop when the signal aborts. */
 export type Handler<K extends JobKind> = (
   input: JobInput<K>,
   signal: AbortSignal,
+  step: Pulse['step'],
 ) => Promise<JobOutput<K>>;
 
 const BEATS_PER_LEASE = 4;
@@ -76,11 +78,13 @@ export class JobWorker {
     const { lease } = claim;
     const { stopping, log } = this.context;
     const { signal, letGo } = this.hold(claim);
+    const pulse = new Pulse(this.questions, lease, kind);
     const stopTimer = jobSeconds.startTimer({ kind });
     try {
       stopping.throwIfAborted();
       await inSpan(spanOf(kind, claim), async () => {
-        const output = await handler(JOBS[kind].input.parse(claim.input) as JobInput<K>, signal);
+        const input = JOBS[kind].input.parse(claim.input) as JobInput<K>;
+        const output = await handler(input, signal, pulse.step);
         // What was cut short may look like a result, such as a check that failed.
         signal.throwIfAborted();
         stopTimer({ result: 'done' });
@@ -91,6 +95,7 @@ export class JobWorker {
       if (!signal.aborted && !stopping.aborted) log.warn({ err, kind, ...lease }, 'job failed');
       await this.giveUp(lease, err, signal);
     } finally {
+      pulse.stop();
       letGo();
     }
   }

@@ -1,5 +1,5 @@
 import { Refusal } from '#common';
-import type { ModelProtocol, ModelRole } from '#contracts';
+import type { ModelProtocol, ModelRole, Tier } from '#contracts';
 import type { Environment, ModelSettings } from '#settings';
 import { placesAmong } from './places';
 import { type Upstream, upstreamOf } from './upstream';
@@ -9,6 +9,7 @@ import { VENDORS } from './vendors';
 export interface Catalog {
   upstreams: Upstream[];
   roles: Partial<Record<ModelRole, string[]>>;
+  tiers: Partial<Record<Tier, string>>;
 }
 
 /** The injection token of the Catalog. */
@@ -66,13 +67,17 @@ function vendorUpstreams(env: Environment): Upstream[] {
     });
 }
 
-function checkRoles({ upstreams, roles }: Catalog): void {
-  for (const [role, names] of Object.entries(roles)) {
+function checkRoles({ upstreams, roles, tiers }: Catalog): void {
+  const named = [
+    ...Object.entries(roles).map(([role, names]) => ({ setting: `roles.${role}`, names })),
+    ...Object.entries(tiers).map(([tier, name]) => ({ setting: `tiers.${tier}`, names: [name] })),
+  ];
+  for (const { setting, names } of named) {
     const lost = names.find((name) => placesAmong(upstreams, name).length === 0);
     if (lost) {
       throw new Refusal(
         'invalid',
-        `models.roles.${role}: no upstream has ${lost}. Set its vendor's key, or add one under models.upstreams.`,
+        `models.${setting}: no upstream has ${lost}. Set its vendor's key, or add one under models.upstreams.`,
       );
     }
   }
@@ -109,6 +114,7 @@ export function loadCatalog(models: ModelSettings, env: Environment): Catalog {
     roles: endpoint
       ? { voter: [`${ENDPOINT}/${endpoint.model ?? ''}`] }
       : (Object.fromEntries(roles) as Catalog['roles']),
+    tiers: models.tiers,
   };
   checkRoles(catalog);
   return catalog;

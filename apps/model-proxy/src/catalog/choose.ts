@@ -1,11 +1,12 @@
 import { Refusal, unique } from '#common';
-import type {
-  DescribeModels,
-  GrantModel,
-  InputOf,
-  ModelChoice,
-  ModelProtocol,
-  OutputOf,
+import {
+  type DescribeModels,
+  type GrantModel,
+  type InputOf,
+  type ModelChoice,
+  type ModelProtocol,
+  type OutputOf,
+  tier,
 } from '#contracts';
 import type { Catalog } from './catalog';
 import { choiceOn, placesAmong } from './places';
@@ -62,8 +63,17 @@ function noModel({ tenant, model, protocols }: Wish): Refusal {
   );
 }
 
+/** A tier that nobody has given a model stands for the role's own, so a Seed may always name one. */
+function meantBy({ tiers, upstreams }: Catalog, model: string | undefined): string | undefined {
+  const named = tier.safeParse(model).data;
+  if (!named) return model;
+  const isKnown = upstreams.some((each) => each.aliases.has(named) || each.model === named);
+  return tiers[named] ?? (isKnown ? named : undefined);
+}
+
 export function chooseModel(catalog: Catalog, wish: Wish): Chosen {
-  const { tenant, role, protocols, model } = wish;
+  const { tenant, role, protocols } = wish;
+  const model = meantBy(catalog, wish.model);
   const candidates = model
     ? namedChoices(catalog, tenant, [model])
     : [...namedChoices(catalog, tenant, catalog.roles[role]), ...fallbacksOf(catalog, tenant)];

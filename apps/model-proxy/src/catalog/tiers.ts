@@ -4,7 +4,7 @@ import type { Catalog } from './catalog';
 import { chooseModel } from './choose';
 
 /** An operator who named the workers' model has chosen already, whatever aliases there are. */
-function routedTiers({ tiers = {}, roles, upstreams }: Catalog): TierModel['tier'][] {
+function routedTiers({ tiers, roles, upstreams }: Catalog): TierModel['tier'][] {
   if (Object.keys(tiers).length > 0) return TIERS.filter((tier) => tiers[tier]);
   if (roles.worker) return [];
   return TIERS.filter((tier) => upstreams.some(({ aliases }) => aliases.has(tier)));

@@ -66,6 +66,7 @@ export class Meters {
         await this.record(call, {
           ...chargeOf(payload, meter.reading, meter.billed, priceOf),
           id,
+          asked: nameOf(payload.model),
           outcome,
           seconds: (performance.now() - startedAt) / 1000,
           resumeAt: outcome === 'quota' ? this.quotas.resetAfter(failure?.retryAfterMs) : undefined,

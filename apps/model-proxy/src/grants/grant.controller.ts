@@ -1,9 +1,10 @@
 import { Controller, Inject } from '@nestjs/common';
 import { Refusal } from '#common';
-import { DescribeModels, GrantModel, type InputOf, type OutputOf, ReleaseModel } from '#contracts';
+import { DescribeModels, DescribeTiers, GrantModel, type InputOf, type OutputOf, ReleaseModel } from '#contracts';
 import { Answers } from '#service';
 import { CATALOG, type Catalog } from '../catalog/catalog';
 import { chooseModel, describeModels } from '../catalog/choose';
+import { tiersOf } from '../catalog/tiers';
 import { GrantRepository } from './grant.repository';
 
 @Controller()
@@ -16,6 +17,11 @@ export class GrantController {
   @Answers(DescribeModels)
   describe({ tenant }: InputOf<typeof DescribeModels>): Promise<OutputOf<typeof DescribeModels>> {
     return Promise.resolve(describeModels(this.catalog, tenant));
+  }
+
+  @Answers(DescribeTiers)
+  tiers(wish: InputOf<typeof DescribeTiers>): Promise<OutputOf<typeof DescribeTiers>> {
+    return Promise.resolve({ tiers: tiersOf(this.catalog, wish) });
   }
 
   @Answers(GrantModel)

@@ -76,4 +76,9 @@ export const migrations = [
        gate       json NOT NULL
      )`,
   ),
+  sqlMigration(
+    'AskedModels1798191000000',
+    `ALTER TABLE model_calls ADD asked_model text;
+     CREATE INDEX ON model_calls (tenant, run_id, criterion)`,
+  ),
 ];

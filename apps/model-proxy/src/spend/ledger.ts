@@ -10,6 +10,8 @@ export type Outcome = ProviderFailure | 'ok' | 'abandoned';
 
 export interface Entry extends Charge {
   id: string;
+  /** The model as the request named it. */
+  asked: string;
   outcome: Outcome;
   seconds: number;
   resumeAt: Date | undefined;
@@ -31,9 +33,10 @@ const RECORD = `
   WITH call AS (
     INSERT INTO model_calls
       (id, tenant, run_id, lineage_id, role, criterion, attempt, upstream, model, outcome,
-       input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, estimated, cost_usd)
+       input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, estimated, cost_usd,
+       asked_model)
     SELECT $2, tenant, run_id, coalesce(lineage_id, run_id), role, criterion, attempt, upstream,
-           $3, $4, $5, $6, $7, $8, $9, $10
+           $3, $4, $5, $6, $7, $8, $9, $10, $13
     FROM model_grants WHERE token_hash = $1
     ON CONFLICT (id) DO NOTHING
     RETURNING *
@@ -78,6 +81,7 @@ export class Ledger {
       usd,
       seconds,
       resumeAt,
+      entry.asked,
     ]);
   }
 
