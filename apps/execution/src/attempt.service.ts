@@ -77,10 +77,14 @@ export class AttemptService {
         `The agent ${resolved} needs a model that speaks ${protocols.join(' or ')}, and the stack has none. Keys are read when the stack starts: set ${protocols.map((protocol) => MODEL_VARIABLES[protocol]).join(' or ')} and run \`proofloop down\`, or pass --agent-auth own.`,
       );
     }
-    return { agent };
+    return { agent, protocols };
   }
 
-  async attempt(job: Job, signal: AbortSignal): Promise<JobOutput<'attempt'>> {
+  async attempt(
+    job: Job,
+    signal: AbortSignal,
+    step: (name: string) => void,
+  ): Promise<JobOutput<'attempt'>> {
     const { run, from } = job;
     if (!run.agent) throw new Refusal('invalid', 'The run names no agent.');
     const agent = this.agents.resolve(run.agent, run.policy.agent_auth);
@@ -96,9 +100,12 @@ export class AttemptService {
       onSetupFailure: 'continue' as const,
       signal,
     };
-    const work = await this.bench.within(run, place, (workspace) =>
-      this.work(job, brief, agent, workspace, signal),
-    );
+    step('setting up');
+    const work = await this.bench.within(run, place, (workspace) => {
+      step('agent at work');
+      return this.work(job, brief, agent, workspace, signal);
+    });
+    step('storing the work');
     const output = await this.conclude(job, work, repository, loginSecrets(agent));
     attemptsTotal.inc({ result: output.result });
     return output;
@@ -129,7 +136,7 @@ export class AttemptService {
       PROOFLOOP_BLOCKED_FILE: blockedFile,
     };
     const named = brief.seed.criteria.find(({ id, model }) => model && job.criteria.includes(id));
-    const model = named?.model ?? run.policy.model;
+    const model = named?.model ?? run.policy.model ?? job.model;
     const result = await this.agents.run(run, agent, {
       workspace,
       prompt,
@@ -158,7 +165,7 @@ export class AttemptService {
     repository: Repository,
     login: string[],
   ): Promise<JobOutput<'attempt'>> {
-    const { tree, failure, blocked, refused, model, vendor, usage } = work;
+    const { tree, failure, blocked, refused, model, asked_model, vendor, usage } = work;
     const leaked =
       login.some((secret) => blocked?.includes(secret)) ||
       (await holdsAny(repository, from, tree, login));
@@ -174,7 +181,7 @@ export class AttemptService {
       keepPatch(),
       isCandidate ? repository.publish(tree, from) : undefined,
     ]);
-    const trace = { transcript, patch, model, vendor, usage };
+    const trace = { transcript, patch, model, asked_model, vendor, usage };
     if (leaked) {
       return {
         result: 'failed',

@@ -20,7 +20,9 @@ export class ExecutionController implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const { agent_slots } = this.context.settings.jobs;
-    this.worker.serve('attempt', agent_slots, (job, signal) => this.attempts.attempt(job, signal));
+    this.worker.serve('attempt', agent_slots, (job, signal, step) =>
+      this.attempts.attempt(job, signal, step),
+    );
     this.worker.serve('diagnose', agent_slots, (job, signal) =>
       this.diagnoses.diagnose(job, signal),
     );

@@ -11,6 +11,7 @@ import { BenchmarkRepository } from './benchmarks/benchmark.repository';
 import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
+import { LearningController } from './learning/learning.controller';
 import { migrations } from './migrations';
 import { ReferenceController } from './reference/reference.controller';
 import { mountTable } from './routing/mount-table';
@@ -34,6 +35,7 @@ export const service: ServiceDefinition = {
     RunController,
     ArtifactController,
     SpendController,
+    LearningController,
     BenchmarkController,
   ],
   providers: [

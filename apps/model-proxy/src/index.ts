@@ -14,13 +14,14 @@ import { Budgets } from './spend/budgets';
 import { Ledger } from './spend/ledger';
 import { Quotas } from './spend/quotas';
 import { SpendController } from './spend/spend.controller';
+import { TallyController } from './spend/tally.controller';
 import { GateRepository } from './windows/gate.repository';
 import { Lines } from './windows/lines';
 
 export const service: ServiceDefinition = {
   name: 'model-proxy',
   migrations,
-  controllers: [GrantController, SpendController],
+  controllers: [GrantController, SpendController, TallyController],
   providers: [
     {
       provide: CATALOG,

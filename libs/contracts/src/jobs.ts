@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ballot, baseline, diagnosis, finding, review, treeAudit, writtenCheck } from './evidence';
 import { artifactId, gitId, interviewId, repositoryKey, runId, seedId, tenantId } from './ids';
+import { tally } from './learning';
 import { ancestry, approach, personsNote, specChange } from './lineage';
-import { modelUsage } from './models';
 import { nothing, question } from './question';
 import { commitAuthor, runContext, seedPlan, sponsor, taskType } from './run-spec';
 
@@ -12,12 +12,10 @@ const inRun = z.object({ run: runContext });
 const briefed = inRun.extend({ brief: artifactId });
 const onTask = briefed.extend({ task: z.string(), criteria });
 
-const attemptTrace = z.object({
+const attemptTrace = tally.extend({
   transcript: artifactId.optional(),
   patch: artifactId.optional(),
-  model: z.string().optional(),
   vendor: z.string().optional(),
-  usage: modelUsage.optional(),
 });
 export type AttemptTrace = z.infer<typeof attemptTrace>;
 
@@ -77,7 +75,11 @@ export const JOBS = {
   },
   author: {
     input: briefed.extend({ criteria }),
-    output: z.object({ written: z.array(writtenCheck) }),
+    output: z.object({
+      written: z.array(writtenCheck),
+      /** What each check took to write. */
+      efforts: z.array(tally.extend({ criterion: z.string(), milliseconds: z.int() })).optional(),
+    }),
   },
   diagnose: {
     input: briefed.extend({
@@ -89,6 +91,7 @@ export const JOBS = {
     input: onTask.extend({
       attempt: z.int(),
       from: gitId,
+      model: z.string().optional(),
       last_try: z.boolean(),
       hint: artifactId.optional(),
       previous: z.object({ reason: z.string(), patch: artifactId.optional() }).optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { gitId, interviewId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids';
 import { ancestry, MOST_GENERATIONS } from './lineage';
+import { complexity, tierModel } from './tiers';
 
 export const agentChoice = z.union([
   z.strictObject({ name: z.string().min(1).max(100) }),
@@ -56,6 +57,8 @@ export const runPolicy = runOptions.extend({
   concurrency_groups: z.record(z.string(), z.int()),
   /** Whether a model is there for agents to use. */
   has_model: z.boolean(),
+  /** What the router chooses among. */
+  tiers: z.array(tierModel).optional(),
 });
 export type RunPolicy = z.infer<typeof runPolicy>;
 
@@ -79,6 +82,10 @@ export const plannedCriterion = z.object({
   group: z.string().optional(),
   invariant: z.boolean(),
   check_id: z.string().optional(),
+  model: z.string().optional(),
+  /** Both are of its whole description. */
+  complexity: complexity.optional(),
+  digest: z.string().optional(),
   /** It asks for a review and no change. */
   read_only: z.boolean().optional(),
   /** Takes the place of the run's. */

@@ -154,7 +154,11 @@ export const CheckWorker = question(
       })
       .optional(),
   }),
-  z.object({ agent: agentChoice.optional() }),
+  z.object({
+    agent: agentChoice.optional(),
+    /** What the agent can speak. Any, when absent. */
+    protocols: z.array(modelProtocol).optional(),
+  }),
 );
 
 /** The subject of the notice that a run has new events. */

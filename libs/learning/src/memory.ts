@@ -49,7 +49,8 @@ export function consolidate(record: LessonRecord, active: string[], today: strin
   const { trust, offered, expired } = standing(seen, active, today);
   const last_seen = seen.at(-1) ?? today;
   const quiet = daysFrom(last_seen, today);
-  const aged = quiet > ARCHIVED_AFTER_DAYS ? 'archived' : quiet < RECENT_DAYS ? 'recent' : 'dormant';
+  const aged =
+    quiet > ARCHIVED_AFTER_DAYS ? 'archived' : quiet < RECENT_DAYS ? 'recent' : 'dormant';
   return {
     ...{ ...lesson, trust, last_seen },
     state: ruling ?? (expired ? 'expired' : aged),

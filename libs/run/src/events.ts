@@ -4,6 +4,7 @@ import type {
   Fault,
   Finding,
   JobOutput,
+  ModelDecision,
   Outcome,
   PersonsNote,
   RunSpec,
@@ -35,6 +36,8 @@ interface EventData {
   'checks-written': JobOutput<'author'>;
   'diagnosis-requested': Empty;
   'bug-diagnosed': JobOutput<'diagnose'>;
+  /** Just before an attempt whose model was named or routed. */
+  'model-chosen': { task: string; attempt: number } & ModelDecision;
   'attempt-started': { task: string; attempt: number; from: string };
   'attempt-failed': { task: string; class: string; reason: string; trace: AttemptTrace };
   'attempt-blocked': { task: string; reason: string; trace: AttemptTrace };

@@ -70,6 +70,7 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
       const input = {
         ...on(task),
         ...data,
+        model: task.choice?.model,
         last_try: failures > 0 && !hasRetryLeft(state, task),
         hint: setback?.hint,
         previous: setback && { reason: setback.reason, patch: history.at(-2)?.patch },

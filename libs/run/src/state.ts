@@ -5,10 +5,12 @@ import type {
   Fault,
   JobOutput,
   Landing,
+  ModelDecision,
   Outcome,
   PersonsNote,
   RunSpec,
   TaskPhase,
+  Tier,
   WrittenCheck,
 } from '#contracts';
 
@@ -38,6 +40,10 @@ export interface Task {
   setback?: { reason: string; hint?: string };
   /** No steps when it was found not to be too big. `tree` holds the steps before `next`. */
   split?: { steps: string[]; next: number; tree?: string };
+  /** For its latest attempt. */
+  choice?: ModelDecision;
+  /** The tiers whose attempts failed before any check. */
+  brokeOff?: Tier[];
   conflicted: boolean;
   freeRetryUsed: boolean;
   disputed: boolean;

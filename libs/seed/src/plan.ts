@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { clip, isRecord, oneLine } from '#common';
 import type { SeedPlan } from '#contracts';
+import { complexityOf } from './complexity';
 import type { PublicSeed } from './seed';
 import { taskTypeOf } from './task-type';
 
@@ -37,6 +39,9 @@ export function planOf(seed_id: string, { goal, criteria, warnings, extra }: Pub
       group: criterion.concurrencyGroup,
       invariant: criterion.invariant,
       check_id: criterion.checkId,
+      model: criterion.model,
+      complexity: complexityOf(criterion.description),
+      digest: createHash('sha256').update(criterion.description).digest('hex').slice(0, 16),
       read_only: criterion.extra.read_only === true || undefined,
       retries: countUpTo(50, criterion.extra.max_retries),
     })),

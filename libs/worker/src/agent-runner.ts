@@ -7,7 +7,14 @@ import {
   explainFailure,
   resolveAgent,
 } from '#agents';
-import { type AgentChoice, type AttemptTrace, GetTally, type ModelRole, type OutputOf, type RunContext } from '#contracts';
+import {
+  type AgentChoice,
+  type AttemptTrace,
+  GetTally,
+  type ModelRole,
+  type OutputOf,
+  type RunContext,
+} from '#contracts';
 import { Context, Questions } from '#service';
 import { JobFailure, quotaSpent } from './job-failure';
 import { ModelBroker, type Wanted } from './model-broker';
@@ -19,7 +26,8 @@ export interface Turn extends Pick<Assignment, 'workspace' | 'prompt' | 'env' | 
   charge: Pick<Wanted, 'criterion' | 'attempt'>;
 }
 
-export type TurnResult = AgentResult & Pick<AttemptTrace, 'model' | 'asked_model' | 'vendor' | 'usage'>;
+export type TurnResult = AgentResult &
+  Pick<AttemptTrace, 'model' | 'asked_model' | 'vendor' | 'usage'>;
 
 const PASSING_TROUBLE = ['rate-limit', 'unavailable'];
 

@@ -6,6 +6,7 @@ import {
   CheckWorker,
   CommandRun,
   DescribeModels,
+  DescribeTiers,
   type ExportedCheck,
   ForgetQuota,
   GetRun,
@@ -127,10 +128,14 @@ export class RunService {
       );
     }
     const needsAgent = path.mode === 'run' || auth === 'own' || request.agent !== undefined;
-    const { agent } = await this.questions.ask(CheckWorker, {
+    const { agent, protocols: spoken } = await this.questions.ask(CheckWorker, {
       sandbox: options.sandbox,
       needs: needsAgent ? { agent: request.agent, auth, protocols } : undefined,
     });
+    const { tiers } =
+      mode === 'run' && auth === 'proxy' && protocols.length > 0
+        ? await this.questions.ask(DescribeTiers, { tenant, protocols: spoken })
+        : {};
     const { runs } = this.context.settings;
     const run_id = newId('run');
     return {
@@ -153,6 +158,7 @@ export class RunService {
         generations: options.generations ?? (runs.auto_evolve ? runs.generations : 1),
         concurrency_groups: runs.concurrency_groups,
         has_model: protocols.length > 0,
+        tiers,
       },
     };
   }

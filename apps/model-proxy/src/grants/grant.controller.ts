@@ -1,6 +1,13 @@
 import { Controller, Inject } from '@nestjs/common';
 import { Refusal } from '#common';
-import { DescribeModels, DescribeTiers, GrantModel, type InputOf, type OutputOf, ReleaseModel } from '#contracts';
+import {
+  DescribeModels,
+  DescribeTiers,
+  GrantModel,
+  type InputOf,
+  type OutputOf,
+  ReleaseModel,
+} from '#contracts';
 import { Answers } from '#service';
 import { CATALOG, type Catalog } from '../catalog/catalog';
 import { chooseModel, describeModels } from '../catalog/choose';

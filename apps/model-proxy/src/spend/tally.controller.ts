@@ -29,7 +29,13 @@ export class TallyController {
   @Answers(GetTally)
   async tally(work: InputOf<typeof GetTally>): Promise<OutputOf<typeof GetTally>> {
     const { tenant, run_id, criterion, role, attempt = null } = work;
-    const rows = await this.database.rows<Row>(BY_MODEL, [tenant, run_id, criterion, role, attempt]);
+    const rows = await this.database.rows<Row>(BY_MODEL, [
+      tenant,
+      run_id,
+      criterion,
+      role,
+      attempt,
+    ]);
     const [main] = rows;
     if (!main) return {};
     const sum = (field: Exclude<keyof Row, 'model' | 'asked_model'>): number =>

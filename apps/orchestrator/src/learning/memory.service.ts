@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy, Refusal } from '#common';
-import type { AgentRole, InputOf, Lesson, ListLessons, RecallMemory, RuleOnLesson } from '#contracts';
+import type {
+  AgentRole,
+  InputOf,
+  Lesson,
+  ListLessons,
+  RecallMemory,
+  RuleOnLesson,
+} from '#contracts';
 import { Database } from '#database';
 import { byWeight, consolidate, type LessonRecord, memoryText } from '#learning';
 import { recordRuling } from './lesson-rulings';

@@ -5,7 +5,7 @@ import { ModelError } from '#models';
 import { Redactor } from '#redaction';
 import { sentence } from '#review';
 import type { PublicCriterion } from '#seed';
-import { Oracle } from '#worker';
+import { AgentRunner, Oracle } from '#worker';
 import { Examiner, type Seen } from '../checks/examiner';
 import type { BaseShowing } from '../checks/grading';
 import { Outlet, told } from '../checks/outlet';
@@ -39,6 +39,7 @@ function baseProblem({
 @Injectable()
 export class AuthorService {
   constructor(
+    private readonly agents: AgentRunner,
     private readonly dossiers: Dossiers,
     private readonly drafter: Drafter,
     private readonly examiner: Examiner,
@@ -53,9 +54,14 @@ export class AuthorService {
     signal: AbortSignal,
   ): Promise<JobOutput<'author'>> {
     const written: WrittenCheck[] = [];
-    for (const id of criteria)
-      written.push(await this.write(await this.dossiers.open(run, signal), id, 1));
-    return { written };
+    const efforts: JobOutput<'author'>['efforts'] = [];
+    for (const criterion of criteria) {
+      const began = performance.now();
+      written.push(await this.write(await this.dossiers.open(run, signal), criterion, 1));
+      const tally = await this.agents.tally(run, 'author', { criterion });
+      efforts.push({ ...tally, criterion, milliseconds: Math.round(performance.now() - began) });
+    }
+    return { written, efforts };
   }
 
   /** A revision is written once, so a job that is repeated pays for nothing twice. */

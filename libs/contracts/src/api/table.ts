@@ -1,6 +1,7 @@
 import { artifactRoutes } from './artifacts';
 import { benchmarkRoutes } from './benchmarks';
 import { interviewRoutes } from './interviews';
+import { learningRoutes } from './learning';
 import { metaRoutes } from './meta';
 import type { Method, Route } from './route';
 import { runRoutes } from './runs';
@@ -15,6 +16,7 @@ export const API = {
   ...interviewRoutes,
   ...artifactRoutes,
   ...spendRoutes,
+  ...learningRoutes,
   ...benchmarkRoutes,
   ...tenantRoutes,
   ...metaRoutes,
