@@ -2,18 +2,26 @@ import { APP_GUARD } from '@nestjs/core';
 import type { ServiceDefinition } from '#service';
 import { ArtifactController } from './artifacts/artifact.controller';
 import { RepositoryController } from './artifacts/repository.controller';
+import { AuditTrail } from './audit/audit-trail';
+import { AuditController } from './audit/audit.controller';
 import { AuthGuard } from './auth/auth.guard';
 import { Gate } from './auth/gate';
+import { Oidc } from './auth/oidc';
+import { RateLimiter } from './auth/rate-limiter';
 import { TokenController } from './auth/token.controller';
 import { TokenRepository } from './auth/token.repository';
 import { BenchmarkController } from './benchmarks/benchmark.controller';
 import { BenchmarkRepository } from './benchmarks/benchmark.repository';
+import { Housekeeper } from './housekeeper';
 import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
 import { LearningController } from './learning/learning.controller';
 import { migrations } from './migrations';
 import { ReferenceController } from './reference/reference.controller';
+import { SwaggerUiController } from './reference/swagger-ui.controller';
+import { Dispatcher } from './routing/dispatcher';
+import { Idempotency } from './routing/idempotency';
 import { mountTable } from './routing/mount-table';
 import { EventFeed } from './runs/event-feed';
 import { RunController } from './runs/run.controller';
@@ -21,6 +29,10 @@ import { RunService } from './runs/run.service';
 import { SeedController } from './seeds/seed.controller';
 import { SeedService } from './seeds/seed.service';
 import { SpendController } from './spend/spend.controller';
+import { Courier } from './webhooks/courier';
+import { DeliveryRepository } from './webhooks/delivery.repository';
+import { WebhookController } from './webhooks/webhook.controller';
+import { WebhookRepository } from './webhooks/webhook.repository';
 
 export const service: ServiceDefinition = {
   name: 'gateway',
@@ -28,7 +40,10 @@ export const service: ServiceDefinition = {
   configure: mountTable,
   controllers: [
     ReferenceController,
+    SwaggerUiController,
     TokenController,
+    AuditController,
+    WebhookController,
     SeedController,
     InterviewController,
     RepositoryController,
@@ -42,6 +57,15 @@ export const service: ServiceDefinition = {
     { provide: APP_GUARD, useClass: AuthGuard },
     Gate,
     TokenRepository,
+    Oidc,
+    RateLimiter,
+    Dispatcher,
+    Idempotency,
+    AuditTrail,
+    WebhookRepository,
+    DeliveryRepository,
+    Courier,
+    Housekeeper,
     SeedService,
     Sponsors,
     InterviewService,

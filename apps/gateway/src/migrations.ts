@@ -1,5 +1,6 @@
 import { sqlMigration } from '#database';
 import { benchmarkMigration } from './benchmarks/migrations';
+import { tenantMigrations } from './tenant-migrations';
 
 export const migrations = [
   sqlMigration(
@@ -17,4 +18,5 @@ export const migrations = [
      );`,
   ),
   benchmarkMigration,
+  ...tenantMigrations,
 ];

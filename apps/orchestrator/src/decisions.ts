@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { KeyedQueue } from '#common';
-import { type Job, runChanged, runEnded } from '#contracts';
+import { type Job, NOTICES_WAITING, runChanged, runEnded } from '#contracts';
 import { Database, type Sql } from '#database';
 import { Bus } from '#messaging';
 import {
@@ -16,7 +16,9 @@ import { Context } from '#service';
 import { JobRepository, type QueuedJob } from './job.repository';
 import { recordOutcomes } from './learning/outcomes';
 import { RoutingService } from './learning/routing.service';
+import { noticeTypesOf, storeNotices } from './notices';
 import { Outbox } from './outbox';
+import { refuseOverRunLimit } from './run-limit';
 import { measure } from './run-metrics';
 import { keepTrace } from './run-trace';
 import { type RunKey, RunRepository, type StoredRun } from './run.repository';
@@ -26,6 +28,7 @@ interface Decided {
   version: number;
   events: RunEvent[];
   queued: QueuedJob[];
+  hasNotices: boolean;
 }
 
 /** The only way in which a run changes. */
@@ -55,9 +58,14 @@ export class Decisions {
   ): Promise<void> {
     await this.turns.run(key.run_id, async () => {
       const decided = await this.database.transaction(async (sql) => {
-        const run = exists ? await this.runs.load(sql, key, true) : { version: 0 };
+        const run: StoredRun = exists ? await this.runs.load(sql, key, true) : { version: 0 };
         const input = await happen(sql);
-        return input ? this.record(sql, key, run, input) : [];
+        const recorded = input ? await this.record(sql, key, run, input) : [];
+        // A run that is going keeps its place, through its later generations too.
+        if ((!run.state || run.state.end) && recorded.some(({ state }) => !state.end)) {
+          await refuseOverRunLimit(sql, this.context.settings, key.tenant);
+        }
+        return recorded;
       });
       for (const each of decided) this.announce(each);
     });
@@ -90,17 +98,29 @@ export class Decisions {
     if (!state || events.length === 0) return [];
     await this.runs.append(sql, key, before.version, events, state);
     await recordOutcomes(sql, key, before, events);
+    const notices = noticeTypesOf(before.state, state, events);
+    await storeNotices(sql, notices, state, version);
     // A run that a fault stopped keeps its jobs, for `resume`.
     if (state.end && (!state.fault || state.end.outcome === 'cancelled'))
       await this.jobs.removeAll(sql, key);
-    return [{ state, version, events, queued: await this.jobs.add(sql, key, jobs) }, ...successors];
+    return [
+      {
+        state,
+        version,
+        events,
+        hasNotices: notices.length > 0,
+        queued: await this.jobs.add(sql, key, jobs),
+      },
+      ...successors,
+    ];
   }
 
-  private announce({ state, version, events, queued }: Decided): void {
+  private announce({ state, version, events, queued, hasNotices }: Decided): void {
     const { tenant, run_id } = state.spec;
     this.runs.remember({ tenant, run_id }, { state, version });
     this.outbox.sendSoon(queued);
     this.bus.notify(runChanged(run_id));
+    if (hasNotices) this.bus.notify(NOTICES_WAITING);
     for (const event of events) {
       measure(state, event);
       if (event.type !== 'run-ended') continue;

@@ -5,6 +5,7 @@ import { JobRepository } from './job.repository';
 import { JobService } from './job.service';
 import { LearningController, learningProviders } from './learning';
 import { migrations } from './migrations';
+import { NoticeController } from './notices';
 import { Outbox } from './outbox';
 import { QueueMetrics } from './queue-metrics';
 import { RunController } from './run.controller';
@@ -15,7 +16,7 @@ import { Sweeper } from './sweeper';
 export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
-  controllers: [RunController, JobController, LearningController],
+  controllers: [RunController, NoticeController, JobController, LearningController],
   providers: [
     Decisions,
     RunService,

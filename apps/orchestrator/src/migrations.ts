@@ -1,6 +1,7 @@
 import { sqlMigration } from '#database';
 import { eventStoreMigrations } from '#event-store';
 import { learningMigrations } from './learning/migrations';
+import { createNotices } from './notices';
 import { runTraceMigration } from './run-trace';
 
 export const migrations = [
@@ -50,4 +51,5 @@ export const migrations = [
   ),
   runTraceMigration,
   ...learningMigrations,
+  createNotices,
 ];

@@ -10,6 +10,7 @@ export * from './jobs';
 export * from './learning';
 export * from './lineage';
 export * from './models';
+export * from './notices';
 export * from './question';
 export * from './report';
 export * from './run-spec';

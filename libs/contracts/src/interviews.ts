@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { pageQuery } from './api/page';
 import { gitId, interviewId, repositoryKey, seedId, tenantId } from './ids';
 import { question } from './question';
 import { agentChoice, runOptions } from './run-spec';
@@ -36,9 +37,7 @@ export const interviewRequest = asking.extend({
 });
 export type InterviewRequest = z.infer<typeof interviewRequest>;
 
-export const interviewFilter = z.object({
-  limit: z.coerce.number().pipe(z.int().min(1).max(1000)).default(50),
-});
+export const interviewFilter = pageQuery(interviewId, 1000);
 
 export const deferRequest = z.strictObject({ round: z.int().min(1) });
 export const answerRequest = deferRequest.extend({ text: answerText });

@@ -3,6 +3,8 @@ import { Refusal } from '#common';
 import { holdsRole, type Role } from '#contracts';
 import { bearerToken } from '#service';
 import type { AuthenticatedRequest, Caller } from './caller';
+import { Oidc } from './oidc';
+import { RateLimiter } from './rate-limiter';
 import { TokenRepository } from './token.repository';
 
 export function requireRole({ role }: Caller, needed: Role): void {
@@ -13,15 +15,25 @@ export function requireRole({ role }: Caller, needed: Role): void {
 
 @Injectable()
 export class Gate {
-  constructor(private readonly tokens: TokenRepository) {}
+  constructor(
+    private readonly tokens: TokenRepository,
+    private readonly oidc: Oidc,
+    private readonly rates: RateLimiter,
+  ) {}
 
   /** Gives the request its caller, or refuses it. */
   async admit(request: AuthenticatedRequest, needed: Role): Promise<void> {
+    const caller = await this.identify(request);
+    // The operator must be able to revoke the token that is using a tenant's rate up.
+    if (!caller.operator) await this.rates.take(caller.tenant);
+    request.caller = caller;
+    requireRole(caller, needed);
+  }
+
+  async identify(request: AuthenticatedRequest): Promise<Caller> {
     const token = bearerToken(request);
     if (!token) throw new Refusal('unauthorized', 'Send a token: "Authorization: Bearer TOKEN".');
-    request.caller = await this.tokens.callerOf(token);
-    if (!request.caller)
-      throw new Refusal('unauthorized', 'The token is not known to this gateway.');
-    requireRole(request.caller, needed);
+    const isOidc = this.oidc.mayKnow(token) && !this.tokens.isAdminToken(token);
+    return (isOidc ? this.oidc : this.tokens).callerOf(token);
   }
 }

@@ -1,18 +1,39 @@
 import { Controller } from '@nestjs/common';
+import { pageOf } from '#contracts';
+import { Context } from '#service';
+import { limitsOf } from '#settings';
 import { type Answer, type Call, Serves } from '../routing/serves';
+import { tenantFor } from './caller';
 import { TokenRepository } from './token.repository';
 
 @Controller()
 export class TokenController {
-  constructor(private readonly tokens: TokenRepository) {}
+  constructor(
+    private readonly context: Context,
+    private readonly tokens: TokenRepository,
+  ) {}
 
   @Serves('GET /me')
   me({ caller: { tenant, role, actor } }: Call<'GET /me'>): Answer<'GET /me'> {
-    return Promise.resolve({ tenant, role, actor });
+    const limits = limitsOf(this.context.settings.tenant_limits, tenant);
+    return Promise.resolve({ tenant, role, actor, limits });
   }
 
   @Serves('POST /tokens')
-  async create({ body: { tenant } }: Call<'POST /tokens'>): Answer<'POST /tokens'> {
-    return { token: await this.tokens.create(tenant), tenant };
+  create({ caller, body }: Call<'POST /tokens'>): Answer<'POST /tokens'> {
+    return this.tokens.create(tenantFor(caller, body.tenant), body);
+  }
+
+  @Serves('GET /tokens')
+  async list({ caller, query }: Call<'GET /tokens'>): Answer<'GET /tokens'> {
+    const { tenant, limit, cursor } = query;
+    const rows = await this.tokens.list(tenantFor(caller, tenant), limit + 1, cursor);
+    const { items: tokens, next_cursor } = pageOf(rows, limit, (row) => row.token_id);
+    return { tokens, next_cursor };
+  }
+
+  @Serves('DELETE /tokens/{id}')
+  revoke({ caller, params }: Call<'DELETE /tokens/{id}'>): Answer<'DELETE /tokens/{id}'> {
+    return this.tokens.revoke(caller, params.id);
   }
 }

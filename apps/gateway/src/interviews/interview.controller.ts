@@ -19,7 +19,7 @@ export class InterviewController {
 
   @Serves('GET /interviews')
   list({ caller, query }: Call<'GET /interviews'>): Answer<'GET /interviews'> {
-    return this.interviews.list(caller, query.limit);
+    return this.interviews.list(caller, query);
   }
 
   @Serves('GET /interviews/{id}')

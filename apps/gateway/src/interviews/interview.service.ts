@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#common';
 import {
   type InterviewRequest,
-  type InterviewSummary,
   type InterviewView,
+  type QueryOf,
   RequireTrees,
+  type ResponseOf,
 } from '#contracts';
 import type { HttpClient } from '#http';
 import { Context, internalClient, Questions, sha256 } from '#service';
@@ -37,8 +38,13 @@ export class InterviewService {
     return this.service.json(`/tenants/${tenant}/interviews`, { body });
   }
 
-  list({ tenant }: Caller, limit: number): Promise<{ interviews: InterviewSummary[] }> {
-    return this.service.json(`/tenants/${tenant}/interviews?limit=${limit}`);
+  list(
+    { tenant }: Caller,
+    { limit, cursor }: QueryOf<'GET /interviews'>,
+  ): Promise<ResponseOf<'GET /interviews'>> {
+    return this.service.json(
+      `/tenants/${tenant}/interviews?limit=${limit}${cursor ? `&cursor=${cursor}` : ''}`,
+    );
   }
 
   get({ tenant }: Caller, id: string): Promise<InterviewView> {

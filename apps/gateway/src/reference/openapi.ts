@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { REFUSAL_KINDS } from '#common';
-import { DEFAULT_BODY_LIMIT, type ListedRoute } from '#contracts';
+import { DEFAULT_BODY_LIMIT, interviewView, type ListedRoute, runReport } from '#contracts';
 import { mediaTypeOf } from '../routing/send-answer';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** The answers that many routes share. */
+const NAMED = { RunReport: runReport, Interview: interviewView };
 
 const problem = z.object({
   type: z.string(),
@@ -72,6 +75,11 @@ function requestBodyOf({ body, bodyLimit = DEFAULT_BODY_LIMIT }: ListedRoute): o
   };
 }
 
+function namedSchema(schema: z.ZodType): JsonSchema | undefined {
+  const [name] = Object.entries(NAMED).find(([, named]) => named === schema) ?? [];
+  return name ? { $ref: `#/components/schemas/${name}` } : undefined;
+}
+
 function responsesOf(route: ListedRoute): object {
   const { response } = route;
   const isFeed = typeof response !== 'string' && 'events' in response;
@@ -80,7 +88,7 @@ function responsesOf(route: ListedRoute): object {
       ? {}
       : isFeed
         ? { 'x-event-data': schemaOf(response.events) }
-        : { schema: schemaOf(response) };
+        : { schema: namedSchema(response) ?? schemaOf(response) };
   return {
     [route.creates ? 201 : 200]: {
       description: route.creates ? 'Created' : 'Done',
@@ -106,7 +114,9 @@ export function openApiOf(routes: ListedRoute[]): { openapi: string } & Record<s
       operationId: operationIdOf(route),
       tags: [route.tag],
       summary: route.summary,
-      description: route.description,
+      description: [route.description, route.role !== 'anyone' && `Least role: ${route.role}.`]
+        .filter(Boolean)
+        .join(' '),
       'x-role': route.role,
       security: route.role === 'anyone' ? [] : [{ bearer: [route.role] }],
       parameters: parametersOf(route),
@@ -121,6 +131,9 @@ export function openApiOf(routes: ListedRoute[]): { openapi: string } & Record<s
     tags: [...new Set(routes.map(({ tag }) => tag))].map((name) => ({ name })),
     paths,
     components: {
+      schemas: Object.fromEntries(
+        Object.entries(NAMED).map(([name, one]) => [name, schemaOf(one)]),
+      ),
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
       responses: {
         Problem: {

@@ -3,7 +3,19 @@ import { z } from 'zod';
 import { clip, Refusal } from '#common';
 import { DEFAULT_BODY_LIMIT, type ListedRoute } from '#contracts';
 import { parseRequest } from '#service';
-import type { AuthenticatedRequest } from '../auth/caller';
+import type { AuthenticatedRequest, Caller } from '../auth/caller';
+
+export interface AnyCall {
+  route: string;
+  caller?: Caller;
+  params: unknown;
+  query: unknown;
+  body: unknown;
+  headers: object;
+  idempotencyKey?: string;
+}
+
+const DEEPEST = 64;
 
 const keyHeader = z.object({ 'idempotency-key': z.string().min(1).max(255).optional() });
 
@@ -37,6 +49,25 @@ async function readWhole(stream: Readable, limit: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+/** Level by level, since it is recursion that such a body would break. */
+function refuseDeep(body: unknown): void {
+  let level = [body];
+  for (let depth = 0; level.length > 0; depth += 1) {
+    if (depth > DEEPEST)
+      throw new Refusal('invalid', `The body is nested more than ${DEEPEST} deep.`);
+    level = level.flatMap((value): unknown[] =>
+      value && typeof value === 'object' ? Object.values(value) : [],
+    );
+  }
+}
+
+function readQuery({ query }: ListedRoute, request: AuthenticatedRequest): unknown {
+  if (request.url.includes('%00')) throw new Refusal('invalid', 'The address must not hold a NUL.');
+  const lastSeen = query?.shape.after ? request.headers['last-event-id'] : undefined;
+  const given = { ...(request.query as object), ...(lastSeen && { after: lastSeen }) };
+  return query && parseRequest(query, given);
+}
+
 function readBody({ body, bodyLimit }: ListedRoute, given: unknown): unknown {
   const isStream = given instanceof Readable;
   if (body === 'raw') return readWhole(given as Readable, bodyLimit ?? DEFAULT_BODY_LIMIT);
@@ -45,19 +76,21 @@ function readBody({ body, bodyLimit }: ListedRoute, given: unknown): unknown {
     throw new Refusal('invalid', 'Send the body as application/octet-stream.');
   }
   if (isStream) throw new Refusal('invalid', 'Send the body as application/json.');
+  refuseDeep(given);
   return body && parseRequest(body, given);
 }
 
-export async function readCall(route: ListedRoute, request: AuthenticatedRequest): Promise<object> {
+export async function readCall(
+  route: ListedRoute,
+  request: AuthenticatedRequest,
+): Promise<AnyCall> {
   const { caller, headers } = request;
   const params = readParams(route, request.params as Record<string, string>);
-  const lastSeen = route.query?.shape.after ? headers['last-event-id'] : undefined;
-  const query = { ...(request.query as object), ...(lastSeen && { after: lastSeen }) };
   return {
     route: route.key,
     caller,
     params,
-    query: route.query && parseRequest(route.query, query),
+    query: readQuery(route, request),
     body: await readBody(route, request.body),
     headers,
     idempotencyKey: route.creates && parseRequest(keyHeader, headers)['idempotency-key'],

@@ -6,6 +6,7 @@ import type { FastifyReply } from 'fastify';
 import {
   type Api,
   type BodyOf,
+  type ListedRoute,
   type ParamsOf,
   type QueryOf,
   type ResponseKind,
@@ -16,8 +17,7 @@ import {
 } from '#contracts';
 import { Unguarded } from '../auth/auth.guard';
 import type { AuthenticatedRequest, Caller } from '../auth/caller';
-import { readCall } from './read-call';
-import { sendAnswer } from './send-answer';
+import type { Dispatcher } from './dispatcher';
 
 /** A request that has been admitted and validated. */
 export interface Call<Key extends RouteKey> {
@@ -41,6 +41,11 @@ export type Answer<Key extends RouteKey> = Promise<
   }[ResponseKind & ResponseKindOf<Key>]
 >;
 
+export interface Mounted {
+  route: ListedRoute;
+  dispatcher: Dispatcher;
+}
+
 export function urlOf(key: RouteKey): string {
   return `/v1${routeAt(key).path.replace(/\{(\w+)\}/g, ':$1')}`;
 }
@@ -53,23 +58,23 @@ export function Serves<Key extends RouteKey>(...keys: Key[]) {
     descriptor: TypedPropertyDescriptor<Handler>,
   ): void => {
     const handler = descriptor.value;
-    const routes = new Map(keys.map((key) => [urlOf(key), routeAt(key)]));
-    const [{ method } = { method: 'GET' as const }] = routes.values();
-    async function serve(
+    const [method = 'GET'] = keys.map((key) => routeAt(key).method);
+    function serve(
       this: unknown,
       request: AuthenticatedRequest,
       reply: FastifyReply,
     ): Promise<void> {
-      const route = routes.get(request.routeOptions.url ?? '');
-      if (!route) throw new Error(`${name} does not serve ${request.url}`);
-      const call = (await readCall(route, request)) as Call<Key>;
-      await sendAnswer(route, reply, await handler?.call(this, call));
+      const { route, dispatcher } = (request.routeOptions.config as unknown as { mounted: Mounted })
+        .mounted;
+      return dispatcher.serve(route, request, reply, async (call) =>
+        handler?.call(this, call as Call<Key>),
+      );
     }
     descriptor.value = serve as unknown as Handler;
     Req()(target, name, 0);
     Res()(target, name, 1);
     for (const decorate of [
-      RequestMapping({ path: [...routes.keys()], method: RequestMethod[method] }),
+      RequestMapping({ path: keys.map(urlOf), method: RequestMethod[method] }),
       RouteConfig({ serves: keys }),
       Unguarded(),
     ]) {

@@ -26,8 +26,14 @@ export class RunController {
   }
 
   @Serves('GET /runs')
-  list({ caller, query }: Call<'GET /runs'>): Answer<'GET /runs'> {
-    return this.questions.ask(ListRuns, { ...query, tenant: caller.tenant });
+  async list({ caller, query }: Call<'GET /runs'>): Answer<'GET /runs'> {
+    const { cursor, before = cursor, ...rest } = query;
+    const filter = { ...rest, tenant: caller.tenant };
+    const { runs } = await this.questions.ask(ListRuns, { ...filter, before });
+    const last = runs[query.limit - 1]?.run_id;
+    const older =
+      last && (await this.questions.ask(ListRuns, { ...filter, before: last, limit: 1 }));
+    return { runs, next_cursor: older && older.runs.length > 0 ? last : null };
   }
 
   @Serves('GET /runs/{id}')

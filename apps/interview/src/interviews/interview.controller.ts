@@ -6,8 +6,9 @@ import {
   deferRequest,
   interviewFilter,
   interviewRequest,
-  type InterviewSummary,
   type InterviewView,
+  pageOf,
+  type ResponseOf,
   sponsor,
 } from '#contracts';
 import { type Interview, type InterviewEvent, requirementsOf, viewOf } from '#interview';
@@ -42,10 +43,11 @@ export class InterviewController {
   async list(
     @Param('tenant') tenant: string,
     @Query() query: unknown,
-  ): Promise<{ interviews: InterviewSummary[] }> {
-    return {
-      interviews: await this.interviews.list(tenant, parseRequest(interviewFilter, query).limit),
-    };
+  ): Promise<ResponseOf<'GET /interviews'>> {
+    const { limit, cursor } = parseRequest(interviewFilter, query);
+    const rows = await this.interviews.list(tenant, limit + 1, cursor);
+    const { items: interviews, next_cursor } = pageOf(rows, limit, (row) => row.interview_id);
+    return { interviews, next_cursor };
   }
 
   @Get(':id')

@@ -45,11 +45,13 @@ export class InterviewRepository {
     return row?.state;
   }
 
-  list(tenant: string, limit: number): Promise<InterviewSummary[]> {
+  list(tenant: string, limit: number, before?: string): Promise<InterviewSummary[]> {
     return this.database.rows(
       `SELECT id AS interview_id, title AS goal, mode, status FROM interviews
-       WHERE tenant = $1 ORDER BY created_at DESC LIMIT $2`,
-      [tenant, limit],
+       WHERE tenant = $1 AND ($3::text IS NULL
+         OR (created_at, id) < (SELECT created_at, id FROM interviews WHERE tenant = $1 AND id = $3))
+       ORDER BY created_at DESC, id DESC LIMIT $2`,
+      [tenant, limit, before],
     );
   }
 

@@ -8,6 +8,7 @@ import {
   interviewFilter,
   interviewRequest,
 } from '../interviews';
+import { nextCursor } from './page';
 import { area } from './route';
 
 const params = z.object({ id: interviewId });
@@ -24,6 +25,7 @@ export const interviewRoutes = area('Interviews', {
     summary: 'Open an interview',
     role: 'member',
     creates: true,
+    repeat: 'handled',
     query,
     body: interviewRequest,
     response: interviewView,
@@ -32,7 +34,7 @@ export const interviewRoutes = area('Interviews', {
     summary: 'List interviews, newest first',
     role: 'viewer',
     query: interviewFilter,
-    response: z.object({ interviews: z.array(interviewSummary) }),
+    response: z.object({ interviews: z.array(interviewSummary), next_cursor: nextCursor }),
   },
   'GET /interviews/{id}': {
     summary: 'An interview',

@@ -7,4 +7,5 @@ export const metaRoutes = area('This API', {
     role: 'anyone',
     response: z.looseObject({ openapi: z.string() }),
   },
+  'GET /docs': { summary: 'The same, as a page', role: 'anyone', response: 'html' },
 });

@@ -25,6 +25,13 @@ export interface Route {
   response: z.ZodType | 'bytes' | 'markdown' | 'html' | { events: z.ZodType };
   /** It answers 201, and takes an Idempotency-Key. */
   creates?: true;
+  /**
+   * A request that repeats a key gets the first answer again. It is `refused` instead where that
+   * answer holds a secret, and `handled` where the route makes sure of it by itself.
+   */
+  repeat?: 'refused' | 'handled';
+  /** For a GET that the audit trail records, as it does every other method. */
+  audited?: true;
 }
 
 export const DEFAULT_BODY_LIMIT = 1024 * 1024;

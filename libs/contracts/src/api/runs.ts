@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { runId } from '../ids';
-import { recordedEvent, runReport } from '../report';
-import { GetLineage, ListRuns, type RunCommand, runCommand, runFilter, runRequest } from '../runs';
+import { recordedEvent, runReport, runSummary } from '../report';
+import { GetLineage, type RunCommand, runCommand, runFilter, runRequest } from '../runs';
+import { nextCursor, pageQuery } from './page';
 import { area } from './route';
 
 const params = z.object({ id: runId });
@@ -55,14 +56,15 @@ export const runRoutes = area('Runs', {
     description: 'Give `seed_id`, or `goal` to have a Seed written. Upload the base tree first.',
     role: 'member',
     creates: true,
+    repeat: 'handled',
     body: runRequest,
     response: z.object({ run_id: runId }),
   },
   'GET /runs': {
     summary: 'List runs, newest first',
     role: 'viewer',
-    query: runFilter,
-    response: ListRuns.output,
+    query: runFilter.extend({ cursor: pageQuery(runId).shape.cursor }),
+    response: z.object({ runs: z.array(runSummary), next_cursor: nextCursor }),
   },
   'GET /runs/{id}': {
     summary: "A run's report",
@@ -91,6 +93,7 @@ export const runRoutes = area('Runs', {
   'GET /runs/{id}/checks': {
     summary: 'The checks that were written for a run, whole',
     role: 'member',
+    audited: true,
     params,
     response: z.object({
       checks: z.array(

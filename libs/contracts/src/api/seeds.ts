@@ -59,6 +59,7 @@ export const seedRoutes = area('Seeds', {
   'GET /seeds/{id}/source': {
     summary: 'A whole Seed, with its sealed values',
     role: 'member',
+    audited: true,
     params,
     response: seedSource,
   },

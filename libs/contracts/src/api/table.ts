@@ -8,6 +8,7 @@ import { runRoutes } from './runs';
 import { seedRoutes } from './seeds';
 import { spendRoutes } from './spend';
 import { tenantRoutes } from './tenants';
+import { webhookRoutes } from './webhooks';
 
 /** Every public route. Validation, roles, the OpenAPI document and the client all come from it. */
 export const API = {
@@ -19,6 +20,7 @@ export const API = {
   ...learningRoutes,
   ...benchmarkRoutes,
   ...tenantRoutes,
+  ...webhookRoutes,
   ...metaRoutes,
 };
 export type Api = typeof API;

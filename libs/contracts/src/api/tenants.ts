@@ -1,18 +1,87 @@
 import { z } from 'zod';
 import { tenantId } from '../ids';
+import { nextCursor, pageQuery } from './page';
 import { area, ROLES } from './route';
+
+const role = z.enum(ROLES);
+const tenantRole = role.exclude(['operator']);
+const tokenId = z.string().regex(/^tok_[0-9a-f]{16}$/);
+const entryId = z.string().regex(/^aud_[0-9a-f]{16}$/);
+const tenant = tenantId.optional().describe('Only the operator may name another than its own.');
+
+const tokenRecord = z.object({
+  token_id: tokenId,
+  tenant: tenantId,
+  role: tenantRole,
+  name: z.string().nullable(),
+  created_at: z.string(),
+  expires_at: z.string().nullable(),
+  revoked_at: z.string().nullable(),
+});
+export type TokenRecord = z.infer<typeof tokenRecord>;
+
+const auditEntry = z.object({
+  entry_id: entryId,
+  at: z.string(),
+  actor: z.string().describe('A token id, `operator`, or `oidc:` and a name.'),
+  role,
+  action: z.string().describe('The route, such as `POST /runs/{id}/cancel`.'),
+  path: z.string(),
+  status: z.int(),
+  created: z.string().nullable().describe('The id of what the request made.'),
+  address: z.string(),
+});
+export type AuditEntry = z.infer<typeof auditEntry>;
 
 export const tenantRoutes = area('Tenants', {
   'GET /me': {
-    summary: 'Who the caller is',
+    summary: 'Who the caller is, and the limits of its tenant',
     role: 'viewer',
-    response: z.object({ tenant: tenantId, role: z.enum(ROLES), actor: z.string() }),
+    response: z.object({
+      tenant: tenantId,
+      role,
+      actor: z.string(),
+      limits: z.object({
+        requests_per_minute: z.int().optional(),
+        concurrent_runs: z.int().optional(),
+      }),
+    }),
   },
   'POST /tokens': {
     summary: 'Create a token',
-    role: 'operator',
+    description: 'The token is shown only here. A tenant is made with its first token.',
+    role: 'admin',
     creates: true,
-    body: z.strictObject({ tenant: tenantId }),
-    response: z.object({ token: z.string(), tenant: tenantId }),
+    repeat: 'refused',
+    body: z.strictObject({
+      tenant,
+      role: tenantRole.default('member'),
+      name: z
+        .string()
+        .min(1)
+        .max(100)
+        .refine((name) => !/[\p{Cc}\p{Cs}]/u.test(name), 'must not hold control characters')
+        .optional(),
+      expires_in_days: z.number().positive().max(3650).optional(),
+    }),
+    response: tokenRecord.extend({ token: z.string() }),
+  },
+  'GET /tokens': {
+    summary: 'List tokens, newest first',
+    role: 'admin',
+    query: pageQuery(tokenId).extend({ tenant }),
+    response: z.object({ tokens: z.array(tokenRecord), next_cursor: nextCursor }),
+  },
+  'DELETE /tokens/{id}': {
+    summary: 'Revoke a token',
+    role: 'admin',
+    params: z.object({ id: tokenId }),
+    response: tokenRecord,
+  },
+  'GET /audit': {
+    summary: 'The audit trail, newest first',
+    role: 'admin',
+    query: pageQuery(entryId).extend({ tenant, actor: z.string().max(300).optional() }),
+    response: z.object({ entries: z.array(auditEntry), next_cursor: nextCursor }),
   },
 });

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { clip, isRecord } from '#common';
+import type { ListedRoute } from '#contracts';
+import { AuditTrail } from '../audit/audit-trail';
+import type { AuthenticatedRequest } from '../auth/caller';
+import { Gate } from '../auth/gate';
+import { createdId, Idempotency } from './idempotency';
+import { type AnyCall, readCall } from './read-call';
+import { mediaTypeOf, sendAnswer } from './send-answer';
+
+const RECHECK_MS = 4000;
+
+/** The steps that every request to a route of the table goes through. */
+@Injectable()
+export class Dispatcher {
+  private readonly answers = new WeakMap<AuthenticatedRequest, unknown>();
+
+  constructor(
+    private readonly gate: Gate,
+    private readonly idempotency: Idempotency,
+    private readonly trail: AuditTrail,
+  ) {}
+
+  /** Before the body is read, so that a stranger cannot make the gateway parse one. */
+  async admit({ role, body }: ListedRoute, request: AuthenticatedRequest): Promise<void> {
+    if (role !== 'anyone') await this.gate.admit(request, role);
+    if (body === 'raw') request.raw.headers['content-type'] = 'application/octet-stream';
+  }
+
+  async serve(
+    route: ListedRoute,
+    request: AuthenticatedRequest,
+    reply: FastifyReply,
+    handle: (call: AnyCall) => Promise<unknown>,
+  ): Promise<void> {
+    const call = await readCall(route, request);
+    const answer = await this.idempotency.once(route, call, () => handle(call));
+    this.answers.set(request, answer);
+    const isFeed = answer && mediaTypeOf(route) === 'text/event-stream';
+    await sendAnswer(
+      route,
+      reply,
+      isFeed ? this.whileKnown(request, answer as AsyncIterable<string>) : answer,
+    );
+  }
+
+  /** Before the answer leaves, so that nobody has been told of what the trail lacks. */
+  async audit(route: ListedRoute, request: AuthenticatedRequest, status: number): Promise<void> {
+    const { caller } = request;
+    if (!caller || (route.method === 'GET' && !route.audited && status !== 403)) return;
+    const answer = this.answers.get(request);
+    // What the operator does to a tenant belongs in that tenant's trail.
+    const { tenant } = caller.operator && isRecord(answer) ? answer : caller;
+    await this.trail.record(typeof tenant === 'string' ? tenant : caller.tenant, {
+      actor: caller.actor,
+      role: caller.role,
+      action: route.key,
+      path: clip(request.url.replace(/\?.*/, ''), 300),
+      status,
+      created: (route.creates && createdId(answer)) ?? null,
+      address: request.ip || 'unknown',
+    });
+  }
+
+  /** A feed can last for hours, and must not outlast its token. */
+  private async *whileKnown(
+    request: AuthenticatedRequest,
+    frames: AsyncIterable<string>,
+  ): AsyncGenerator<string> {
+    let checkedAt = performance.now();
+    for await (const frame of frames) {
+      if (performance.now() - checkedAt > RECHECK_MS) {
+        if (!(await this.gate.identify(request).catch(() => undefined))) return;
+        checkedAt = performance.now();
+      }
+      yield frame;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { Controller } from '@nestjs/common';
+import { pageOf } from '#contracts';
+import { type Answer, type Call, Serves } from '../routing/serves';
+import { Courier } from './courier';
+import { DeliveryRepository } from './delivery.repository';
+import { WebhookRepository } from './webhook.repository';
+
+const DELIVERIES = 'GET /webhooks/{id}/deliveries';
+const RETRY = 'POST /webhooks/{id}/deliveries/{message}/retry';
+
+@Controller()
+export class WebhookController {
+  constructor(
+    private readonly webhooks: WebhookRepository,
+    private readonly deliveries: DeliveryRepository,
+    private readonly courier: Courier,
+  ) {}
+
+  @Serves('POST /webhooks')
+  async create({ caller, body }: Call<'POST /webhooks'>): Answer<'POST /webhooks'> {
+    return this.webhooks.create(caller.tenant, body);
+  }
+
+  @Serves('GET /webhooks')
+  async list({ caller, query: { limit, cursor } }: Call<'GET /webhooks'>): Answer<'GET /webhooks'> {
+    const rows = await this.webhooks.list(caller.tenant, limit + 1, cursor);
+    const { items: webhooks, next_cursor } = pageOf(rows, limit, (row) => row.webhook_id);
+    return { webhooks, next_cursor };
+  }
+
+  @Serves('DELETE /webhooks/{id}')
+  remove({ caller, params }: Call<'DELETE /webhooks/{id}'>): Answer<'DELETE /webhooks/{id}'> {
+    return this.webhooks.remove(caller.tenant, params.id);
+  }
+
+  @Serves('POST /webhooks/{id}/pings')
+  async ping({
+    caller,
+    params,
+  }: Call<'POST /webhooks/{id}/pings'>): Answer<'POST /webhooks/{id}/pings'> {
+    await this.webhooks.findOrFail(caller.tenant, params.id);
+    return this.deliveries.addPing(caller.tenant, params.id).finally(() => this.courier.wake());
+  }
+
+  @Serves(DELIVERIES)
+  async log({ caller, params, query }: Call<typeof DELIVERIES>): Answer<typeof DELIVERIES> {
+    await this.webhooks.findOrFail(caller.tenant, params.id);
+    const rows = await this.deliveries.list(params.id, query.limit + 1, query.cursor);
+    const { items: deliveries, next_cursor } = pageOf(rows, query.limit, (row) => row.message_id);
+    return { deliveries, next_cursor };
+  }
+
+  @Serves(RETRY)
+  async retry({ caller, params }: Call<typeof RETRY>): Answer<typeof RETRY> {
+    await this.webhooks.findOrFail(caller.tenant, params.id);
+    return this.deliveries.retry(params.id, params.message).finally(() => this.courier.wake());
+  }
+}
