@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { ownVersion } from './installation';
+import { type Add, withJson } from './options';
+
+/** The commands that are about the installation itself. */
+export function addUpkeep(program: Command, add: Add): void {
+  // Without positional options, `--version` would also be taken out of a subcommand's words.
+  program.enablePositionalOptions().version(ownVersion(), '--version', 'print the version');
+  withJson(
+    add(program, 'update', 'upgrade from the source that it was installed from', () =>
+      import('./commands/update.js').then((m) => m.update),
+    ),
+  )
+    .option('--check', 'only say whether there is an update')
+    .option('--from <source>', 'another git URL or tarball');
+  add(program, 'completion <shell>', 'print the completion script for bash, zsh or fish', () =>
+    import('./commands/completion.js').then((m) => m.completion),
+  );
+  program.command('complete [words...]', { hidden: true }).action(async (words: string[]) => {
+    (await import('./commands/completion.js')).complete(program, words);
+  });
+}
