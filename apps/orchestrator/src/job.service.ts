@@ -86,7 +86,8 @@ export class JobService {
         return (await this.jobs.defer(sql, lease, until)) && { type: 'job-paused', until, reason };
       // The job is kept for `resume`. A delivery is not, since the run asks for a fresh one.
       const job = await this.jobs.defer(sql, lease, 'infinity');
-      if (job?.kind === 'deliver') await this.jobs.removeAll(sql, lease, job.kind);
+      if (job?.kind === 'deliver' || job?.kind === 'publish')
+        await this.jobs.removeAll(sql, lease, job.kind);
       return job && { type: 'job-lost', kind: job.kind, fault };
     });
   }

@@ -4,6 +4,7 @@ import { artifactId, gitId, interviewId, repositoryKey, runId, seedId, tenantId 
 import { tally } from './learning';
 import { ancestry, approach, personsNote, specChange } from './lineage';
 import { nothing, question } from './question';
+import { published, runRemote } from './remotes';
 import { commitAuthor, runContext, seedPlan, sponsor, taskType } from './run-spec';
 
 const criteria = z.array(z.string());
@@ -162,6 +163,15 @@ export const JOBS = {
       commits: z.array(z.object({ tree: gitId, message: z.string() })),
     }),
     output: z.object({ commit: gitId, pack: artifactId }),
+  },
+  publish: {
+    input: inRun.extend({
+      remote: runRemote,
+      delivery: z.object({ branch: z.string(), commit: gitId, pack: artifactId }),
+      /** How the run will end, which its report does not say until it has. */
+      conclusion: z.object({ outcome: z.string(), reason: z.string() }),
+    }),
+    output: published,
   },
 };
 

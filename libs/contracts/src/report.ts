@@ -5,6 +5,7 @@ import { fault } from './jobs';
 import { lineageReport, verdict } from './lineage';
 import { modelUsage } from './models';
 import { planGraph } from './plan-graph';
+import { remoteReport } from './remotes';
 import { revision, runMode, taskType } from './run-spec';
 import { budget, spend } from './spend';
 
@@ -108,6 +109,8 @@ export const runReport = runSummary.extend({
   deadline: z.string().optional(),
   repository: repositoryKey,
   base: revision,
+  profile: z.string().optional(),
+  remote: remoteReport.optional(),
   agent: z.string().nullable(),
   sealed: z.boolean(),
   stage: z.enum([

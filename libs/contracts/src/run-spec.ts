@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { gitId, interviewId, repositoryKey, runId, seedId, sponsorId, tenantId } from './ids';
 import { ancestry, MOST_GENERATIONS } from './lineage';
+import { profileName, runRemote } from './remotes';
 import { complexity, tierModel } from './tiers';
 
 export const agentChoice = z.union([
@@ -57,13 +58,20 @@ export const runPolicy = runOptions.extend({
   concurrency_groups: z.record(z.string(), z.int()),
   /** Whether a model is there for agents to use. */
   has_model: z.boolean(),
+  /** The operator's profile of its repository. */
+  profile: profileName.optional(),
   /** What the router chooses among. */
   tiers: z.array(tierModel).optional(),
 });
 export type RunPolicy = z.infer<typeof runPolicy>;
 
 /** The commit is null in a repository that has none yet. */
-export const revision = z.strictObject({ commit: gitId.nullable(), tree: gitId });
+export const revision = z.strictObject({
+  commit: gitId.nullable(),
+  tree: gitId,
+  /** An uploaded tree of the submodules and Git LFS files that the run's trees point to. */
+  content: gitId.optional(),
+});
 export type Revision = z.infer<typeof revision>;
 
 const identityPart = z
@@ -143,6 +151,7 @@ export const runSpec = runContext.extend({
   /** The change that `verify` judges. */
   head: revision.optional(),
   author: commitAuthor,
+  remote: runRemote.optional(),
   concurrency_limits: seedPlan.shape.concurrency_limits,
   criteria: z.array(plannedCriterion),
   warnings: z.array(z.string()),

@@ -7,6 +7,7 @@ import type {
   Observation,
   RunReport,
 } from '#contracts';
+import { remoteLines } from './remote-lines';
 import { findingLine, hintLines } from './findings';
 import { graphLines, overlapLines } from './graph';
 
@@ -194,6 +195,7 @@ export function sectionsOf(report: RunReport): Section[] {
     { title: 'Hints from earlier rulings', lines: hintLines(review?.findings ?? []) },
     { title: 'Assumptions', lines: report.assumptions },
     { title: 'Evolution', lines: evolutionLines(report) },
+    { title: 'Remote', lines: remoteLines(report) },
     { title: 'Spend', lines: spendLines(report) },
     { title: 'What it needs', lines: needLines(report) },
     {

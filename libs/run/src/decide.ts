@@ -5,6 +5,7 @@ import type { Fact, RunEvent } from './events';
 import { evolve } from './evolve';
 import { autoEvolve } from './lineage';
 import { conclusionOf, objections } from './outcome';
+import { publicationLost, publish } from './publication';
 import { afterReview, lastChances } from './reopen';
 import { factsOf } from './results';
 import { isActive, startableTasks } from './schedule';
@@ -40,6 +41,7 @@ function reactTo(state: RunState | undefined, input: Input, at: string): Fact[] 
       return [...unpaused, ...factsOf(state, input.job)];
     }
     case 'job-lost':
+      if (input.kind === 'publish') return publicationLost(state, input.fault);
       return input.kind === 'deliver'
         ? [{ type: 'delivery-lost', data: {} }, ...faulted(input.fault)]
         : faulted(input.fault);
@@ -131,6 +133,8 @@ function finish(state: RunState, at: string): Fact[] {
   if (landings.length > 0 && delivery?.tree !== head && delivering !== 'lost') {
     return [{ type: 'delivery-started', data: { branch: delivery?.branch ?? branchName(spec) } }];
   }
+  const publishing = publish(state);
+  if (publishing) return publishing;
   const conclusion = conclusionOf(state);
   const evolution = conclusion.outcome === 'rejected' ? autoEvolve(state, at) : [];
   return [...evolution, { type: 'run-ended', data: conclusion }];

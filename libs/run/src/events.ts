@@ -69,6 +69,9 @@ interface EventData {
   'delivery-started': { branch: string };
   'branch-delivered': JobOutput<'deliver'>;
   'delivery-lost': Empty;
+  'publication-started': { branch: string; commit: string; outcome: Outcome; reason: string };
+  'branch-published': JobOutput<'publish'>;
+  'publication-failed': { problem: string };
   'run-paused': { until: string; reason: string };
   'pause-ended': Empty;
   /** Its outstanding jobs are put aside, and `run-resumed` takes them up again. */

@@ -129,6 +129,18 @@ function changes(state: RunState, { type, data, at }: RunEvent): Partial<RunStat
     }
     case 'delivery-lost':
       return { delivering: 'lost' };
+    case 'publication-started':
+      return { delivering: { branch: data.branch }, publication: data };
+    case 'branch-published':
+      return {
+        delivering: undefined,
+        publication: state.publication && { ...state.publication, result: data },
+      };
+    case 'publication-failed':
+      return {
+        delivering: 'lost',
+        publication: state.publication && { ...state.publication, ...data },
+      };
     case 'run-paused':
       return { pausedUntil: data.until };
     case 'pause-ended':

@@ -131,6 +131,14 @@ export function jobFor(state: RunState, { type, data }: RunEvent): Job | undefin
       const at = ancestry?.began_at ?? state.startedAt;
       return { kind: 'deliver', input: { run, author: spec.author, at, commits: landings } };
     }
+    case 'publication-started': {
+      const { remote } = spec;
+      const { delivery } = state;
+      const conclusion = { outcome: data.outcome, reason: data.reason };
+      return (
+        remote && delivery && { kind: 'publish', input: { run, remote, delivery, conclusion } }
+      );
+    }
     default:
       return undefined;
   }

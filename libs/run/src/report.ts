@@ -2,6 +2,7 @@ import { clip } from '#common';
 import type { CriterionReport, RunReport } from '#contracts';
 import { graphOf } from './graph';
 import { lineageOf } from './lineage';
+import { remoteOf } from './publication';
 import { type RunState, writtenChecks } from './state';
 import { bugOf, skipsInterview } from './task-types';
 import { verdictsOf } from './verdict';
@@ -111,5 +112,7 @@ export function reportOf(state: RunState, version: number): RunReport {
     error: state.fault,
     warnings: warningsOf(state),
     version,
+    profile: spec.policy.profile,
+    ...remoteOf(state),
   };
 }

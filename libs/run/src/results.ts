@@ -88,6 +88,8 @@ export function factsOf(state: RunState, { kind, input, output }: JobDone): Fact
       return [{ type: 'final-examined', data: output }, ...afterFinal(state, output)];
     case 'review':
       return [{ type: 'review-finished', data: output }, ...afterReview(state, output)];
+    case 'publish':
+      return [{ type: 'branch-published', data: output }];
     case 'deliver':
       return [{ type: 'branch-delivered', data: output }];
   }

@@ -85,6 +85,14 @@ export interface RunState {
   /** Apart from `pending`, since a run that has faulted still delivers what had landed. */
   delivering?: { branch: string } | 'lost';
   delivery?: Delivery;
+  /** What the remote was last to be told, and what came of that. */
+  publication?: {
+    commit: string;
+    outcome: Outcome;
+    reason: string;
+    result?: JobOutput<'publish'>;
+    problem?: string;
+  };
   /** This generation's own, oldest first. */
   delivered: Pick<Delivery, 'branch' | 'commit'>[];
   workerVendors: string[];
