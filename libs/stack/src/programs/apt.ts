@@ -8,6 +8,9 @@ import { isAtLeast } from './version';
 
 class TooOld extends Error {}
 
+/** Libraries that others find by an absolute path, which is wrong for an unpacked package. */
+const PRIVATE_LIBRARIES = ['pulseaudio'];
+
 /** Downloads the package, and those that it needs and the machine lacks, into `folder`. */
 async function download(job: Installation, folder: string, options: string[]): Promise<void> {
   const aptGet = (...args: string[]): Promise<string> =>
@@ -34,14 +37,17 @@ function libraryFolders(root: string): string[] {
     .map((folder) => join(root, folder))
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
-    .filter((folder) => /-linux-[^/]+$/.test(folder));
+    .filter((folder) => /-linux-[^/]+$/.test(folder))
+    .flatMap((folder) => [folder, ...PRIVATE_LIBRARIES.map((name) => join(folder, name))])
+    .filter((folder) => existsSync(folder));
 }
 
 function expose(program: string, prefix: string): void {
   const root = join(prefix, 'root');
   const real = [
     ...binFolders(join(root, 'usr/lib/postgresql'), /^\d+$/),
-    ...['usr/bin', 'usr/sbin', 'bin'].map((folder) => join(root, folder)),
+    // Where a program has a folder of its own, /usr/bin holds only a script with fixed paths.
+    ...[`usr/lib/${program}`, 'usr/bin', 'usr/sbin', 'bin'].map((folder) => join(root, folder)),
   ]
     .map((folder) => join(folder, program))
     .find(isExecutable);
