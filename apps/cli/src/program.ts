@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import { addArtifactCommands } from './artifacts/commands';
 import { addInterviewCommands } from './interview/commands';
 import { addMcpCommands } from './mcp/commands';
+import { addLearningCommands, addStatus } from './learning/commands';
 import {
   type Add,
   checkIds,
@@ -64,11 +65,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   ).option('--repo <dir>', 'where the branch goes (default: this folder, if the run began here)');
   withReportOptions(wait);
 
-  withJson(
-    add(program, 'status [run]', 'list runs, or show one', () =>
-      import('./commands/status.js').then((m) => m.status),
-    ),
-  );
+  addStatus(program, add);
   withJson(
     add(program, 'events <run>', "print a run's events", () =>
       import('./commands/events.js').then((m) => m.events),
@@ -123,6 +120,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       import('./commands/migrate.js').then((m) => m.migrate),
     ),
   );
+  addLearningCommands(program, admin, add);
 
   withJson(
     add(program, 'up', 'start the embedded stack', () =>

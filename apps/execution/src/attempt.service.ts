@@ -12,7 +12,15 @@ import type {
 } from '#contracts';
 import type { Repository } from '#git';
 import { counter } from '#telemetry';
-import { AgentRunner, ArtifactStore, Bench, type Brief, Briefs, type TurnResult } from '#worker';
+import {
+  AgentRunner,
+  ArtifactStore,
+  Bench,
+  type Brief,
+  Briefs,
+  Memories,
+  type TurnResult,
+} from '#worker';
 import type { Workspace } from '#workspace';
 import { holdsAny } from './login-guard';
 import { attemptPrompt } from './prompt';
@@ -47,6 +55,7 @@ export class AttemptService {
     private readonly agents: AgentRunner,
     private readonly briefs: Briefs,
     private readonly artifacts: ArtifactStore,
+    private readonly memories: Memories,
   ) {}
 
   async admit({
@@ -127,6 +136,7 @@ export class AttemptService {
       blockedFile,
       patchFile: previous?.patch && posix.join(home, PATCH_FILE),
       hint: job.hint && (await this.artifacts.text(run, job.hint)),
+      memory: await this.memories.recall(run, 'worker'),
     });
     const env = {
       PROOFLOOP_CRITERION: job.task,

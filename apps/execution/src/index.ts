@@ -5,7 +5,9 @@ import {
   Bench,
   Briefs,
   JobWorker,
+  Memories,
   ModelBroker,
+  Oracle,
   SandboxProof,
 } from '#worker';
 import { AttemptService } from './attempt.service';
@@ -25,6 +27,8 @@ export const service: ServiceDefinition = {
     Briefs,
     ModelBroker,
     AgentRunner,
+    Oracle,
+    Memories,
     AttemptService,
     DiagnosisService,
     LandingService,

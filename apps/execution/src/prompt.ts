@@ -15,6 +15,7 @@ export interface PromptFiles {
   blockedFile: string;
   patchFile?: string;
   hint?: string;
+  memory?: string;
 }
 
 export function attemptPrompt(
@@ -58,6 +59,7 @@ export function attemptPrompt(
       hint: files.hint && fenced('what went wrong', files.hint),
       lastTry: job.last_try,
     },
+    memory: files.memory,
     blockedFile: files.blockedFile,
   });
 }

@@ -6,6 +6,7 @@ import {
   Bench,
   Briefs,
   JobWorker,
+  Memories,
   ModelBroker,
   Oracle,
   SandboxProof,
@@ -42,6 +43,7 @@ export const service: ServiceDefinition = {
   controllers: [DiffController, VaultController, VerificationController],
   providers: [
     ...[JobWorker, Bench, SandboxProof, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
+    Memories,
     ...[Drafter, AuthorService, DisputeService],
     ...[AssertionService, Reviewer, Inspector, ConsensusClient, ReviewService],
     ...[Cipher, Vault, Results, Dossiers],

@@ -1,7 +1,7 @@
 import type { Lesson } from '#contracts';
 
-export const MOST_LINES = 200;
-export const MOST_BYTES = 25_000;
+const MOST_LINES = 200;
+const MOST_BYTES = 25_000;
 
 const RECENT_DAYS = 7;
 const ARCHIVED_AFTER_DAYS = 21;
@@ -80,4 +80,11 @@ export function memoryText(lessons: Lesson[]): string {
     .map(({ state, text }) => `- (${state === 'promoted' ? 'confirmed' : 'recent'}) ${text}`)
     .filter((line) => (bytes += Buffer.byteLength(line) + 1) <= MOST_BYTES)
     .join('\n');
+}
+
+/** A summary never takes a lesson's place, so it is left out where both would not fit. */
+export function withSummary(lessons: string, summary: string): string {
+  const both = `A model's summary: ${summary}\n${lessons}`;
+  const fits = Buffer.byteLength(both) <= MOST_BYTES && both.split('\n').length <= MOST_LINES;
+  return summary && fits ? both : lessons;
 }

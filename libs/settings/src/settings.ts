@@ -42,6 +42,13 @@ const fileSchema = z.strictObject({
   artifacts: z
     .strictObject({ retention_days: days.default(90), replay_retention_days: days.default(90) })
     .prefault({}),
+  learning: z
+    .strictObject({
+      /** Whether lessons enter prompts, and whether a model sums them up. */
+      memory: z.boolean().default(true),
+      summary: z.boolean().default(false),
+    })
+    .prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   git: gitSettingsSchema.prefault({}),
   repositories: repositorySettingsSchema.default({}),

@@ -4,6 +4,7 @@ export * from './bench';
 export * from './brief';
 export * from './job-worker';
 export * from './job-failure';
+export * from './memories';
 export * from './model-broker';
 export * from './oracle';
 export * from './motions';

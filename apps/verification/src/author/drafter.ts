@@ -5,7 +5,7 @@ import { loginSecrets } from '#agents';
 import { clip, oneLine } from '#common';
 import { fenced } from '#models';
 import { type PublicCriterion, renderSeed } from '#seed';
-import { AgentRunner, Bench, JobFailure } from '#worker';
+import { AgentRunner, Bench, JobFailure, Memories } from '#worker';
 import type { Workspace } from '#workspace';
 import { type Dossier, sealedFilesOf } from '../dossier/dossier';
 import { commandProblem, type Draft, pathProblem, readManifest } from './draft';
@@ -22,13 +22,14 @@ function promptOf(
   { publicSeed, written }: Dossier,
   criterion: PublicCriterion,
   manifestFile: string,
+  memory: string,
   feedback?: string,
 ): string {
   const { id, description, extra, dependsOn } = criterion;
   const others = publicSeed.criteria.filter((other) => other.id !== id).slice(0, MOST_OTHERS);
   return promptFile('author', {
     seed: renderSeed(publicSeed),
-    ...{ id, description, manifestFile },
+    ...{ id, description, manifestFile, memory },
     name: id.replace(/\W+/g, '_'),
     extra: Object.keys(extra).length > 0 && stringify(extra).trimEnd(),
     dependsOn: dependsOn.join(', ') || 'what this one cannot work without',
@@ -49,6 +50,7 @@ export class Drafter {
   constructor(
     private readonly bench: Bench,
     private readonly agents: AgentRunner,
+    private readonly memories: Memories,
   ) {}
 
   draft(dossier: Dossier, criterion: PublicCriterion, feedback?: string): Promise<Drafted> {
@@ -66,6 +68,7 @@ export class Drafter {
           dossier,
           criterion,
           posix.join(workspace.places().home, MANIFEST_FILE),
+          await this.memories.recall(run, 'author'),
           feedback,
         );
         const env = { PROOFLOOP_CRITERION: criterion.id };

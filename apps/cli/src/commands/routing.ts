@@ -1,0 +1,37 @@
+import { plural } from '#common';
+import type { Routing } from '#contracts';
+import { withApi } from '../api';
+import { columns, dollars, percent } from '../learning/columns';
+import { type JsonOption, print, printJson } from '../output';
+
+const OFF = `The router is off, since it has fewer than two models to choose from.
+Name them under models.tiers in proofloop.yaml: frugal, standard and frontier.`;
+
+const MODES = { uniform: 'choosing at random', thompson: 'choosing by cost' };
+
+function text({ classes }: Routing): string {
+  const table = classes.flatMap(({ complexity, trials, mode, posteriors }) => [
+    [],
+    [complexity, `${plural(trials, 'trial')}, ${MODES[mode]}`],
+    ...posteriors.map((each) => [
+      each.tier,
+      each.model,
+      `${each.passes}/${each.trials}`,
+      `Beta(${each.alpha.toFixed(1)}, ${each.beta.toFixed(1)})`,
+      percent(each.mean),
+      dollars(each.cost_usd),
+      dollars(each.cost_per_pass_usd),
+      percent(each.share),
+      each.gives_way ? 'gives way' : '',
+    ]),
+  ]);
+  const heads = ['', 'Model', 'Passed', 'Posterior', 'Mean', 'Per attempt', 'Per pass', 'Chosen'];
+  return columns([heads, ...table], [2, 4, 5, 6, 7]).join('\n');
+}
+
+export async function routing({ json }: JsonOption): Promise<number> {
+  const learnt = await withApi(({ client }) => client.get('/routing'));
+  if (json) printJson(learnt);
+  else print(learnt.enabled ? text(learnt) : OFF);
+  return 0;
+}
