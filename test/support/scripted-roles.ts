@@ -26,6 +26,7 @@ const OPENINGS = {
   judge: 'You are the judge',
   order: 'You work out the order',
   split: 'You decide why an agent kept failing',
+  summary: 'You sum up the lessons',
   wonder: 'You wonder why a generation',
   reflect: 'You reflect on a generation',
   specDrift: 'You compare a revised specification',
@@ -144,7 +145,7 @@ export function useScriptedStack(
   const stack = useStack(async () => {
     model = await startScriptedModel((request) => {
       const role = roleOf(request);
-      const cast = [...casts].find(([mark]) => request.text.includes(mark))?.[1];
+      const cast = [...casts].findLast(([mark]) => request.text.includes(mark))?.[1];
       const play = role && (cast?.[role] ?? AGREEABLE[role]);
       if (!play) throw new Error(`Nobody plays ${role}: ${request.text.slice(0, 300)}`);
       return play(request);
@@ -156,8 +157,7 @@ export function useScriptedStack(
   });
   afterAll(() => model.stop());
 
-  function cast(roles: Roles) {
-    const mark = `(case ${casts.size + 1})`;
+  function cast(roles: Roles, mark = `(case ${casts.size + 1})`) {
     casts.set(mark, roles);
     const asked = (role?: Role) =>
       model.requests.filter(
