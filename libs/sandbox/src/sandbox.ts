@@ -42,6 +42,8 @@ export interface Command {
    */
   homeFiles?: Record<string, string>;
   network?: NetworkAccess;
+  /** Start the services of the repository's profile first, if it has any. */
+  services?: boolean;
   /** Give the command one pipe for both outputs, so that `stdout` has them in their true order. */
   mergeOutput?: boolean;
   /** Says that nothing will be written to its standard input. */
@@ -88,6 +90,8 @@ export interface Sandbox {
   readonly overlays: boolean;
   /** Changes when the toolchains that commands see change. */
   readonly toolchainId: string;
+  /** A profile's own limit on `setup`. */
+  readonly setupSeconds?: number;
   places(folders: Folders, network?: NetworkAccess): Places;
   start(folders: Folders, command: Command): Promise<SandboxProcess>;
   close(): Promise<void>;

@@ -1,15 +1,19 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { BlobStore } from '#blobs';
+import { Refusal } from '#common';
 import type { RunContext, Sponsor } from '#contracts';
-import { emptyTree, type Repository, type Scope } from '#git';
-import { openSandbox, openUnsandboxed, type Sandbox } from '#sandbox';
+import { Content, emptyTree, type Repository, type Scope } from '#git';
+import { openSandbox, openUnsandboxed, type Sandbox, type SandboxOptions } from '#sandbox';
 import { BLOBS, Context } from '#service';
-import { requiredVariable } from '#settings';
+import { profileNamed, requiredVariable } from '#settings';
 import { Workbench, type Workspace, type WorkspaceSpec } from '#workspace';
+import { withPointers } from './filled-workspace';
+import { openProfile } from './profile-sandbox';
 
-export type Place = Omit<WorkspaceSpec, 'scope' | 'base' | 'isolated'>;
+export type Place = Omit<WorkspaceSpec, 'scope' | 'base' | 'isolated' | 'profile'>;
 
 type Source = Scope & { base: { tree: string } };
 
@@ -22,7 +26,8 @@ function scopeOf({ tenant, repository }: Scope): Scope {
 export class Bench implements OnApplicationShutdown {
   private readonly dir: string;
   private readonly workbench: Workbench;
-  private readonly sandboxes = new Map<boolean, Promise<Sandbox>>();
+  private readonly sandboxes = new Map<string, Promise<Sandbox>>();
+  private readonly contents = new LRUCache<string, Content>({ max: 32 });
 
   constructor(
     private readonly context: Context,
@@ -34,17 +39,18 @@ export class Bench implements OnApplicationShutdown {
       dir: this.dir,
       blobs,
       settings: settings.sandbox,
-      sandbox: (isolated) => this.sandbox(isolated),
+      sandbox: (isolated, profile) => this.sandbox(isolated, profile),
     });
   }
 
   /** One that failed to start is tried again, since the operator may have applied the fix. */
-  sandbox(isolated: boolean): Promise<Sandbox> {
-    let sandbox = this.sandboxes.get(isolated);
+  sandbox(isolated: boolean, profile?: string): Promise<Sandbox> {
+    const key = `${String(isolated)}/${profile ?? ''}`;
+    let sandbox = this.sandboxes.get(key);
     if (!sandbox) {
-      sandbox = this.startSandbox(isolated);
-      this.sandboxes.set(isolated, sandbox);
-      sandbox.catch(() => this.sandboxes.delete(isolated));
+      sandbox = this.startSandbox(isolated, profile);
+      this.sandboxes.set(key, sandbox);
+      sandbox.catch(() => this.sandboxes.delete(key));
     }
     return sandbox;
   }
@@ -56,9 +62,20 @@ export class Bench implements OnApplicationShutdown {
     return repository;
   }
 
-  open(run: RunContext, place: Place): Promise<Workspace> {
-    const isolated = run.policy.sandbox;
-    return this.workbench.open({ ...place, base: run.base.tree, scope: scopeOf(run), isolated });
+  /** The base as a workspace shows it, with its submodules and LFS files. */
+  async filledBase(run: RunContext): Promise<string> {
+    return (await this.contentOf(run))?.fill(run.base.tree) ?? run.base.tree;
+  }
+
+  async open(run: RunContext, place: Place): Promise<Workspace> {
+    const { sandbox: isolated, profile } = run.policy;
+    // The operator may have taken it from the tenant since the run began.
+    if (profile) profileNamed(this.context.settings.repositories, run.tenant, profile);
+    const spec = { ...place, base: run.base.tree, scope: scopeOf(run), isolated, profile };
+    const content = await this.contentOf(run);
+    if (!content) return this.workbench.open(spec);
+    const filled = { base: await content.fill(spec.base), tree: await content.fill(spec.tree) };
+    return withPointers(await this.workbench.open({ ...spec, ...filled }), content, spec.tree);
   }
 
   /** For an agent that only has to answer a question. */
@@ -95,14 +112,28 @@ export class Bench implements OnApplicationShutdown {
     );
   }
 
-  private async startSandbox(isolated: boolean): Promise<Sandbox> {
-    const { sandbox: settings, env } = this.context.settings;
+  private async contentOf(run: RunContext): Promise<Content | undefined> {
+    const { tree, content } = run.base;
+    if (content === undefined) return undefined;
+    const key = [run.tenant, run.repository, tree, content].join('/');
+    const opened =
+      this.contents.get(key) ?? (await Content.open(await this.repository(run), tree, content));
+    this.contents.set(key, opened);
+    return opened;
+  }
+
+  private async startSandbox(isolated: boolean, name?: string): Promise<Sandbox> {
+    const { sandbox: settings, repositories, env } = this.context.settings;
     const scratchDir = join(this.dir, 'scratch');
     await mkdir(scratchDir, { recursive: true, mode: 0o700 });
-    if (!isolated) return openUnsandboxed({ settings, env, scratchDir });
     const privatePaths = [env.PROOFLOOP_HOME, env.PROOFLOOP_WORK_DIR, env.PROOFLOOP_CONFIG].filter(
       (path): path is string => !!path,
     );
-    return openSandbox({ settings, env, scratchDir, privatePaths });
+    const options: SandboxOptions = { settings, env, scratchDir, privatePaths };
+    const open = isolated ? openSandbox : openUnsandboxed;
+    if (name === undefined) return open(options);
+    const profile = repositories[name];
+    if (!profile) throw new Refusal('invalid', `The worker's settings have no profile "${name}".`);
+    return openProfile(name, profile, options, open);
   }
 }

@@ -124,7 +124,7 @@ export class LiveWorkspace implements Workspace {
     this.touched = true;
     const signals = [this.ended.signal, this.parts.signal, command.signal ?? []].flat();
     const signal = AbortSignal.any(signals);
-    return withTools({ ...command, signal }, this.places(), this.parts.tools);
+    return withTools({ services: true, ...command, signal }, this.places(), this.parts.tools);
   }
 
   private area(name: keyof Folders): Area {

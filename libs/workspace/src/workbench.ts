@@ -25,7 +25,7 @@ export interface WorkbenchOptions {
   blobs: BlobStore;
   settings: SandboxSettings;
   /** Called for each workspace. The sandboxes stay the caller's to keep and to close. */
-  sandbox: (isolated: boolean) => Promise<Sandbox>;
+  sandbox: (isolated: boolean, profile?: string) => Promise<Sandbox>;
 }
 
 /** A worker's git objects, shared layers and live workspaces. */
@@ -91,7 +91,7 @@ export class Workbench {
     const hidden = spec.hidden.map(tidyPath);
     const files = (spec.files ?? []).map((file) => ({ ...file, path: tidyPath(file.path) }));
     await this.ready;
-    const sandbox = await this.options.sandbox(spec.isolated);
+    const sandbox = await this.options.sandbox(spec.isolated, spec.profile);
     const source = await this.sourceOf(spec, hidden);
     const newSite = (): Site => new Site(this.sitesDir, this.checkouts, sandbox);
     const site = newSite();

@@ -30,6 +30,8 @@ export interface WorkspaceSpec {
   onSetupFailure?: 'throw' | 'continue';
   /** False for `--no-sandbox`. */
   isolated: boolean;
+  /** The repository's profile, which has a sandbox of its own. */
+  profile?: string;
   signal?: AbortSignal;
 }
 

@@ -80,7 +80,7 @@ export class PrepareService {
     const inherited = inherit ? await this.vault.inheritWritings(run, inherit) : [];
     const dossier = await this.dossiers.open(run, signal);
     const { seed, publicSeed, hidden, hiddenFromChecks, repository } = dossier;
-    const base = await filesOf(repository, run.base.tree);
+    const base = await filesOf(repository, await this.bench.filledBase(run));
     // Read now only so that a broken mechanical.toml stops the run before any work.
     await mechanicalPlan(base);
     await Promise.all([this.setUp(dossier), this.results.forgetOld()]);

@@ -118,7 +118,10 @@ export class TrialRunner {
   private async shared(dossier: Dossier, order: Order, assertion?: string): Promise<Ran> {
     const { run } = dossier;
     const { tree, command, artifacts, place, repeat = 0 } = order;
-    const { toolchainId, isolated } = await this.bench.sandbox(run.policy.sandbox);
+    const { toolchainId, isolated } = await this.bench.sandbox(
+      run.policy.sandbox,
+      run.policy.profile,
+    );
     const about = [
       tree,
       command,
@@ -128,6 +131,7 @@ export class TrialRunner {
       place.setup,
       WITNESS_ID,
       toolchainId,
+      run.base.content,
       isolated,
       repeat,
     ];

@@ -39,10 +39,10 @@ export class Dossiers {
     return written.length > 0 ? alsoSealing(dossier) : dossier;
   }
 
-  private async study(
-    { tenant, seed_id, base }: RunContext,
-    repository: Repository,
-  ): Promise<Lasting> {
+  private async study(run: RunContext, repository: Repository): Promise<Lasting> {
+    const { tenant, seed_id } = run;
+    // A submodule may hold a Seed or a copy of a sealed file too.
+    const tree = await this.bench.filledBase(run);
     const { seed, source_base64, folder: sent } = await this.vault.seed(tenant, seed_id);
     const folder = sent.map(({ content_base64, ...file }) => ({
       ...file,
@@ -51,8 +51,8 @@ export class Dossiers {
     const sealed = sealedFilesOf({ seed, folder });
     const source = Buffer.from(source_base64, 'base64');
     const origins = new Set(sent.flatMap(({ origin }) => origin ?? []));
-    const paths = await hiddenPaths(repository, base.tree, { seed, source, sealed, origins });
-    const { secrets, shown } = await secretsOf(repository, base.tree, {
+    const paths = await hiddenPaths(repository, tree, { seed, source, sealed, origins });
+    const { secrets, shown } = await secretsOf(repository, tree, {
       seed,
       folder,
       sealed,

@@ -12,7 +12,7 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 type Bash = (
   script: string,
   args: string[],
-  options?: { stdin?: string; seconds?: number },
+  options?: { stdin?: string; seconds?: number; services?: boolean },
 ) => Promise<CommandResult>;
 
 interface Tool {
@@ -65,7 +65,7 @@ const TOOLS: Record<string, Tool> = {
     z.object({ command: z.string(), timeout_seconds: count.optional() }),
     async (bash, { command, timeout_seconds }) => {
       // On standard input, since a command with a here-document may not fit in an argument.
-      const options = { stdin: command, seconds: timeout_seconds };
+      const options = { stdin: command, seconds: timeout_seconds, services: true };
       const { output, code, stopped } = await bash('eval "$(cat)"', [], options);
       return `${bounded(output)}\n[${stopped ? `stopped: ${stopped}` : `exit status ${code}`}]`;
     },
@@ -128,11 +128,16 @@ export async function runTool(
   name: string,
   input: unknown,
 ): Promise<string> {
-  const bash: Bash = (script, args, { stdin, seconds = DEFAULT_TIMEOUT_SECONDS } = {}) =>
+  const bash: Bash = (
+    script,
+    args,
+    { stdin, seconds = DEFAULT_TIMEOUT_SECONDS, services = false } = {},
+  ) =>
     workspace.run(
       {
         argv: ['bash', '-c', script, 'bash', ...args],
         env,
+        services,
         network: { registries: true },
         timeoutMs: Math.min(Math.max(1, seconds) * 1000, timeoutMs),
         signal,

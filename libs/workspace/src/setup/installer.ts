@@ -92,7 +92,7 @@ export class Installer {
       const command = {
         argv: ['bash', '--norc', '-c', plan.script],
         network: { registries: true },
-        timeoutMs: this.settings.setup_timeout_seconds * 1000,
+        timeoutMs: (sandbox.setupSeconds ?? this.settings.setup_timeout_seconds) * 1000,
         signal,
       };
       const result = await runCommand(sandbox, folders, withTools(command, places));
