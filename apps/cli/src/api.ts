@@ -1,5 +1,5 @@
-import { Client } from '#client';
-import type { Generation, RunReport } from '#contracts';
+import { Client, waitingOutLimits } from '#client';
+import type { Generation } from '#contracts';
 import { HttpClient, nodeTransport } from '#http';
 import { withStack } from './stack/with-stack';
 
@@ -11,7 +11,7 @@ export interface Api {
 
 export function apiAt(url: string, token: string, embedded: boolean): Api {
   const http = new HttpClient(`${url}/v1`, token);
-  return { client: new Client(nodeTransport(http)), http, embedded };
+  return { client: new Client(waitingOutLimits(nodeTransport(http))), http, embedded };
 }
 
 export function withApi<T>(use: (api: Api) => Promise<T>): Promise<T> {
@@ -22,15 +22,6 @@ export function runPath(run: string): string {
   return `/runs/${encodeURIComponent(run)}`;
 }
 
-export function command(
-  { http }: Api,
-  run: string,
-  action: string,
-  body: object,
-): Promise<RunReport> {
-  return http.json(`${runPath(run)}/${action}`, { body });
-}
-
-export async function generationsOf({ http }: Api, run: string): Promise<Generation[]> {
-  return (await http.json<{ generations: Generation[] }>(`${runPath(run)}/lineage`)).generations;
+export async function generationsOf({ client }: Api, id: string): Promise<Generation[]> {
+  return (await client.get('/runs/{id}/lineage', { params: { id } })).generations;
 }

@@ -14,6 +14,7 @@ import {
   withWorkOptions,
 } from './options';
 import { addSteering } from './steering';
+import { addTenantCommands } from './tenants/commands';
 
 /** Each command's code is loaded when it is called, so that `--help` and `status` start quickly. */
 export function buildProgram(onStatus: (status: number) => void): Command {
@@ -107,12 +108,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   addArtifactCommands(program, add);
   addMcpCommands(program, add);
 
-  const token = program.command('token').description('bearer tokens');
-  withJson(
-    add(token, 'create', 'make a token for a tenant', () =>
-      import('./commands/token.js').then((m) => m.createToken),
-    ),
-  ).requiredOption('--tenant <name>', 'the tenant, which is made if it is new');
+  addTenantCommands(program, add);
 
   const admin = program.command('admin').description("an operator's tasks");
   withJson(

@@ -1,10 +1,13 @@
 import { type ApiRequest, decoded, type Transport } from './transport';
+import { pause } from './waiting';
 
 export interface Following {
   /** How long a lost gateway is waited for. The default is two minutes. */
   patienceMs?: number;
   /** Told when the connection is lost, and when it is back. */
   onConnection?: (connected: boolean) => void;
+  /** Told whenever anything arrives. A feed with no news still says something every 5 seconds. */
+  onActivity?: () => void;
 }
 
 const RECONNECT_MS = 500;
@@ -12,7 +15,7 @@ const RECONNECT_MS = 500;
 /** A broken connection has no kind. */
 function mayPass(error: unknown): boolean {
   const { kind = 'unavailable' } = error as { kind?: string };
-  return kind === 'unavailable' || kind === 'rate-limited';
+  return kind === 'unavailable' || kind === 'over-limit';
 }
 
 /** Yields each event once, across lost connections, until the gateway says that none will follow. */
@@ -20,7 +23,7 @@ export async function* eventsOf(
   transport: Transport,
   request: ApiRequest,
   follow: boolean,
-  { patienceMs = 120_000, onConnection }: Following,
+  { patienceMs = 120_000, onConnection, onActivity }: Following,
 ): AsyncGenerator {
   const { createParser } = await import('eventsource-parser');
   const headers = { ...request.headers };
@@ -34,6 +37,7 @@ export async function* eventsOf(
       const arrived: { id?: string; data: string }[] = [];
       const parser = createParser({ onEvent: (event) => arrived.push(event) });
       for await (const text of decoded(body)) {
+        onActivity?.();
         parser.feed(text);
         for (const { id, data } of arrived.splice(0)) {
           if (id) headers['last-event-id'] = id;
@@ -47,7 +51,8 @@ export async function* eventsOf(
       if (lostAt === undefined) onConnection?.(false);
       lostAt ??= Date.now();
       if (Date.now() - lostAt >= patienceMs) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      const { retryAfterSeconds = 0 } = error as { retryAfterSeconds?: number };
+      await pause(Math.max(RECONNECT_MS, retryAfterSeconds * 1000), request.signal);
     }
   }
 }

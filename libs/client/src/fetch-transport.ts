@@ -28,12 +28,15 @@ async function errorFrom(response: Response): Promise<ApiError> {
     status,
     problem?.code ?? (status < 500 ? 'invalid' : 'unavailable'),
     problem?.detail ?? `The gateway answered with status ${status}.`,
+    Number(response.headers.get('retry-after')) || undefined,
   );
 }
 
 export function fetchTransport({ url, token }: Gateway): Transport {
   return async ({ method, path, headers, json, bytes, signal }) => {
-    const body = bytes ?? (json === undefined ? undefined : JSON.stringify(json));
+    const body =
+      (typeof bytes === 'function' ? bytes() : bytes) ??
+      (json === undefined ? undefined : JSON.stringify(json));
     const type = bytes ? 'application/octet-stream' : 'application/json';
     const request = {
       method,

@@ -2,3 +2,4 @@ export * from './client';
 export * from './fetch-transport';
 export * from './transport';
 export type { Input, PathsOf } from './input';
+export { waitingOutLimits } from './waiting';

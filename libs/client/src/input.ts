@@ -7,7 +7,7 @@ import type {
   RouteKey,
   SentBodyOf,
 } from '#contracts';
-import type { ApiRequest, Bytes } from './transport';
+import type { ApiRequest, Upload } from './transport';
 
 /** The paths that take this method and answer in this way. */
 export type PathsOf<Verb extends Method, Kind extends ResponseKind = 'json'> = {
@@ -21,7 +21,7 @@ export type PathsOf<Verb extends Method, Kind extends ResponseKind = 'json'> = {
 export type KeyOf<Verb extends Method, Path extends string> = `${Verb} ${Path}` & RouteKey;
 
 type BodyInput<Body> = [Body] extends ['bytes' | 'raw']
-  ? { bytes: Bytes }
+  ? { bytes: Upload }
   : undefined extends Body
     ? { body?: Body }
     : { body: Body };
@@ -41,7 +41,7 @@ export interface AnyInput {
   params?: Record<string, string | number>;
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
-  bytes?: Bytes;
+  bytes?: Upload;
   idempotencyKey?: string;
   signal?: AbortSignal;
 }

@@ -3,13 +3,16 @@ import type { Method } from '#contracts';
 /** A browser sends a Blob or an array, and Node may send a stream. */
 export type Bytes = Blob | Uint8Array | AsyncIterable<Uint8Array>;
 
+/** A stream can be sent only once, so one that may be sent again is given as a function. */
+export type Upload = Bytes | (() => Bytes);
+
 export interface ApiRequest {
   method: Method;
   /** Under /v1, with its query. */
   path: string;
   headers: Record<string, string>;
   json?: unknown;
-  bytes?: Bytes;
+  bytes?: Upload;
   signal?: AbortSignal;
 }
 
@@ -28,6 +31,7 @@ export class ApiError extends Error {
     /** The problem document's `code`, such as `not-found`. */
     readonly kind: string,
     message: string,
+    readonly retryAfterSeconds?: number,
   ) {
     super(message);
     this.name = 'ApiError';

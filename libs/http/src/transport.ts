@@ -11,7 +11,13 @@ function streamOf(bytes: Bytes): Readable {
 /** Carries the typed client over node:http. Its errors are Refusals. */
 export function nodeTransport(http: HttpClient): Transport {
   return async ({ path, json, bytes, ...call }) => {
-    const response = await http.stream(path, { ...call, body: bytes ? streamOf(bytes) : json });
+    const upload = bytes && streamOf(typeof bytes === 'function' ? bytes() : bytes);
+    const response = await http
+      .stream(path, { ...call, body: upload ?? json })
+      .catch((error: unknown) => {
+        upload?.destroy();
+        throw error;
+      });
     return { status: response.statusCode ?? 200, body: response };
   };
 }

@@ -36,7 +36,7 @@ export async function auto(
       submission.checkout,
       async ({ seed_id }) => {
         if (out === undefined || seed_id === null) return;
-        await writeFile(out, (await storedSeed(api.http, seed_id)).bytes);
+        await writeFile(out, (await storedSeed(api.client, seed_id)).bytes);
         note(`The Seed is in ${out}.`);
       },
     ),

@@ -1,8 +1,9 @@
-import { createParser } from 'eventsource-parser';
 import { clip, oneLine } from '#common';
 import type { RecordedEvent } from '#contracts';
-import { runPath, withApi } from '../api';
+import { withApi } from '../api';
 import { type JsonOption, print, printJson } from '../output';
+
+const PATIENCE_MS = 30_000;
 
 function row({ version, at, type, data }: RecordedEvent): string {
   return `${String(version).padStart(4)}  ${at}  ${type.padEnd(19)}  ${clip(oneLine(JSON.stringify(data)), 100)}`;
@@ -12,16 +13,16 @@ export function events(
   run: string,
   { json, follow = false }: JsonOption & { follow?: boolean },
 ): Promise<number> {
-  return withApi(async ({ http }) => {
-    const parser = createParser({
-      onEvent: ({ data }) => {
-        const event = JSON.parse(data) as RecordedEvent;
-        if (json) printJson(event, 0);
-        else print(row(event));
-      },
+  return withApi(async ({ client }) => {
+    const feed = client.events('/runs/{id}/events', {
+      params: { id: run },
+      query: { follow },
+      patienceMs: follow ? PATIENCE_MS : 0,
     });
-    const feed = await http.stream(`${runPath(run)}/events?follow=${String(follow)}`);
-    for await (const text of feed.setEncoding('utf8') as AsyncIterable<string>) parser.feed(text);
+    for await (const event of feed) {
+      if (json) printJson(event, 0);
+      else print(row(event));
+    }
     return 0;
   });
 }

@@ -101,12 +101,12 @@ async function list(client: InterviewClient, { json }: Flags): Promise<number> {
 }
 
 export async function interview(goal: string | undefined, flags: Flags): Promise<number> {
-  if (flags.list) return withApi(({ http }) => list(new InterviewClient(http), flags));
+  if (flags.list) return withApi(({ client }) => list(new InterviewClient(client), flags));
   const start = await startOf(goal, flags);
-  return withApi(async ({ http }) => {
+  return withApi(async (api) => {
     const stop = new AbortController();
     const interrupt = (): void => stop.abort();
-    const client = new InterviewClient(http, stop.signal);
+    const client = new InterviewClient(api.client, stop.signal);
     SIGNALS.forEach((signal) => process.once(signal, interrupt));
     try {
       return await sit(client, await whileWaiting('Reading…', start(client)), flags, stop);

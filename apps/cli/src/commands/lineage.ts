@@ -1,7 +1,7 @@
 import { oneLine, Refusal } from '#common';
 import type { Generation, RunReport } from '#contracts';
 import { evolutionLines, wrapped } from '#report';
-import { command, generationsOf, withApi } from '../api';
+import { generationsOf, withApi } from '../api';
 import { type JsonOption, print, printJson } from '../output';
 import { discardedDeliveries, fetchBranch } from '../runs/conclude';
 import { destinationFor } from '../runs/destination';
@@ -49,7 +49,10 @@ export async function evolve(
   await refuseBadLaunch(options);
   const destination = await destinationFor(options.repo);
   return withApi(async (api) => {
-    const next = await command(api, run, 'evolve', { generations: options.generations });
+    const next = await api.client.post('/runs/{id}/evolve', {
+      params: { id: run },
+      body: { generations: options.generations },
+    });
     return seeThrough(api, next.run_id, options, destination(next.repository));
   });
 }
@@ -82,7 +85,7 @@ export async function rewind(
         'not-found',
         `The lineage of ${run} has no generation ${options.to ?? ''}.`,
       );
-    const report = await command(api, target.run_id, 'rewind', {});
+    const report = await api.client.post('/runs/{id}/rewind', { params: { id: target.run_id } });
     const checkout = destination(report.repository);
     const discarded = discardedDeliveries(await generationsOf(api, run));
     const replaces = discarded.map(({ commit }) => commit);

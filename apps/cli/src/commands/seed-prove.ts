@@ -1,8 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import type { ExportedCheck } from '#contracts';
 import { exitStatusOf, reportText } from '#report';
 import { withChecks } from '#seed';
-import { runPath, withApi } from '../api';
+import { withApi } from '../api';
 import { type JsonOption, note, printJson } from '../output';
 import { checkWritable } from '../runs/conclude';
 import { followOwn } from '../runs/follow';
@@ -21,9 +20,7 @@ export async function seedProve(
   const submission = await fromCheckout('prove', { path, bytes }, options);
   return withApi(async (api) => {
     const report = await followOwn(api, await submit(api, submission));
-    const { checks } = await api.http.json<{ checks: ExportedCheck[] }>(
-      `${runPath(report.run_id)}/checks`,
-    );
+    const { checks } = await api.client.get('/runs/{id}/checks', { params: { id: report.run_id } });
     const seed = report.outcome === 'planned' ? withChecks(bytes, path, checks) : undefined;
     if (seed !== undefined && options.out !== undefined) await writeFile(options.out, seed);
     if (options.json) printJson({ ...report, written_checks: checks });

@@ -1,6 +1,6 @@
+import type { Client } from '#client';
 import { oneLine, Refusal } from '#common';
 import { seedId } from '#contracts';
-import type { HttpClient } from '#http';
 import {
   detailsOf,
   diffWholeSeeds,
@@ -12,7 +12,7 @@ import {
 import { withApi } from '../api';
 import { type AskingFlags, askingOf } from '../interview/client';
 import { whileWaiting } from '../interview/screen';
-import { changesText, isStored, putSeed, type SeedView, storedSeed } from '../interview/seeds';
+import { changesText, isStored, putSeed, storedSeed } from '../interview/seeds';
 import { type JsonOption, note, print, printJson } from '../output';
 import { checkWritable } from '../runs/conclude';
 import { readSeedFile } from '../seed-file';
@@ -20,11 +20,11 @@ import { readSeedFile } from '../seed-file';
 type Flags = AskingFlags & JsonOption & { change?: string; out?: string };
 
 /** A file that an earlier revision wrote keeps its place in the lineage, where that is stored here. */
-async function storeFile(http: HttpClient, file: { bytes: Buffer; seed: Seed }): Promise<string> {
+async function storeFile(client: Client, file: { bytes: Buffer; seed: Seed }): Promise<string> {
   const named = seedId.safeParse(detailsOf(projectSeed(file.seed)).parent_id).data;
   const parent =
     named &&
-    (await storedSeed(http, named).catch((error: unknown) => {
+    (await storedSeed(client, named).catch((error: unknown) => {
       if (error instanceof Refusal && error.kind === 'not-found') return undefined;
       throw error;
     }));
@@ -32,7 +32,7 @@ async function storeFile(http: HttpClient, file: { bytes: Buffer; seed: Seed }):
     content_base64: file.bytes.toString('base64'),
     ...(parent && { parent_id: named, sealed_files: parent.sealed_files }),
   };
-  return (await http.json<SeedView>('/seeds', { body })).seed_id;
+  return (await client.post('/seeds', { body })).seed_id;
 }
 
 function keptChecks(changes: SeedChange[], { criteria }: Seed): string[] {
@@ -58,22 +58,23 @@ export async function seedRevise(
   const file = isStored(name) ? undefined : await readSeedFile(name);
   const edited = editedPath === undefined ? undefined : (await readSeedFile(editedPath)).seed;
 
-  return withApi(async ({ http }) => {
-    const parent_id = file ? await storeFile(http, file) : name;
-    const parent = await storedSeed(http, parent_id);
+  return withApi(async ({ client }) => {
+    const parent_id = file ? await storeFile(client, file) : name;
+    const parent = await storedSeed(client, parent_id);
     const storing = edited
-      ? http.json<SeedView>('/seeds', {
+      ? client.post('/seeds', {
           body: {
             content: reviseSeed(edited, { revised: [], removed: [], added: [] }, parent_id),
             sealed_files: parent.sealed_files,
             parent_id,
           },
         })
-      : http.json<SeedView>(`/seeds/${parent_id}/revisions`, {
-          body: { change, ...askingOf(flags) },
+      : client.post('/seeds/{id}/revisions', {
+          params: { id: parent_id },
+          body: { change: change ?? '', ...askingOf(flags) },
         });
     const { seed_id } = await whileWaiting('Revising…', storing);
-    const child = await storedSeed(http, seed_id);
+    const child = await storedSeed(client, seed_id);
     if (out !== undefined) await putSeed(child.bytes.toString(), out);
     const changes = diffWholeSeeds(parent.seed, child.seed);
     const warnings = keptChecks(changes, child.seed);

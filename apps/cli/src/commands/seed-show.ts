@@ -1,7 +1,7 @@
 import { oneLine } from '#common';
 import { type Ambiguity, detailsOf, projectSeed, type SeedDetails } from '#seed';
 import { withApi } from '../api';
-import { isStored, type SeedView } from '../interview/seeds';
+import { isStored } from '../interview/seeds';
 import { type JsonOption, print, printJson } from '../output';
 import { readSeedFile } from '../seed-file';
 import { section } from './seed-check';
@@ -42,7 +42,7 @@ function asText(seed: SeedDetails): string {
 
 export async function seedShow(name: string, options: JsonOption): Promise<number> {
   const seed = isStored(name)
-    ? await withApi(({ http }) => http.json<SeedView>(`/seeds/${name}`))
+    ? await withApi(({ client }) => client.get('/seeds/{id}', { params: { id: name } }))
     : detailsOf(projectSeed((await readSeedFile(name)).seed));
   if (options.json) printJson(seed);
   else print(asText(seed));

@@ -49,8 +49,8 @@ export function spend({
   json,
   ...filter
 }: JsonOption & { tenant?: string; month?: string }): Promise<number> {
-  return withApi(async ({ http }) => {
-    const spent = await http.json<TenantSpend>(`/spend?${new URLSearchParams(filter).toString()}`);
+  return withApi(async ({ client }) => {
+    const spent = await client.get('/spend', { query: filter });
     if (json) printJson(spent);
     else print(text(spent));
     return 0;

@@ -1,13 +1,14 @@
+import type { Client } from '#client';
 import type { RunReport } from '#contracts';
-import { command, withApi } from '../api';
+import { withApi } from '../api';
 import { type JsonOption, print, printJson } from '../output';
 import { type LimitFlags, limitsOf } from '../runs/submit';
 
 // What a person can say to a run. Each returns at once, and `wait` follows the run from there.
 
-function steer(run: string, action: string, body: object, { json }: JsonOption): Promise<number> {
-  return withApi(async (api) => {
-    const report = await command(api, run, action, body);
+function steer({ json }: JsonOption, say: (client: Client) => Promise<RunReport>): Promise<number> {
+  return withApi(async ({ client }) => {
+    const report = await say(client);
     if (json) printJson(report);
     else print(standing(report));
     return 0;
@@ -25,21 +26,35 @@ function standing({ run_id, outcome }: RunReport): string {
 type Addressed = JsonOption & { criterion?: string };
 
 export function approve(run: string, options: JsonOption): Promise<number> {
-  return steer(run, 'approve', {}, options);
+  return steer(options, (client) => client.post('/runs/{id}/approve', { params: { id: run } }));
 }
 
 export function refuse(run: string, options: JsonOption & { reason?: string }): Promise<number> {
-  return steer(run, 'refuse', { reason: options.reason }, options);
+  return steer(options, (client) =>
+    client.post('/runs/{id}/refuse', { params: { id: run }, body: { reason: options.reason } }),
+  );
 }
 
 export function answer(run: string, text: string, options: Addressed): Promise<number> {
-  return steer(run, 'answer', { text, criterion: options.criterion }, options);
+  return steer(options, (client) =>
+    client.post('/runs/{id}/answer', {
+      params: { id: run },
+      body: { text, criterion: options.criterion },
+    }),
+  );
 }
 
 export function note(run: string, text: string, options: Addressed): Promise<number> {
-  return steer(run, 'note', { text, criterion: options.criterion }, options);
+  return steer(options, (client) =>
+    client.post('/runs/{id}/note', {
+      params: { id: run },
+      body: { text, criterion: options.criterion },
+    }),
+  );
 }
 
 export function resume(run: string, options: JsonOption & LimitFlags): Promise<number> {
-  return steer(run, 'resume', limitsOf(options), options);
+  return steer(options, (client) =>
+    client.post('/runs/{id}/resume', { params: { id: run }, body: limitsOf(options) }),
+  );
 }

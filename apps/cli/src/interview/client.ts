@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { text } from 'node:stream/consumers';
+import type { Client } from '#client';
 import type { Asking, InterviewRequest, InterviewSummary, InterviewView } from '#contracts';
 import type { Checkout } from '#git';
-import type { HttpClient } from '#http';
 import { upload } from '../runs/submit';
 
 export interface AskingFlags {
@@ -18,14 +17,10 @@ export function askingOf({ agent, agentAuth = 'proxy', sandbox }: AskingFlags): 
   };
 }
 
-function pathOf(id: string): string {
-  return `/interviews/${encodeURIComponent(id)}`;
-}
-
 /** Replies are only stored here, so that the command knows them to be safe before a model is asked. */
 export class InterviewClient {
   constructor(
-    private readonly http: HttpClient,
+    private readonly client: Client,
     private readonly signal?: AbortSignal,
   ) {}
 
@@ -35,38 +30,48 @@ export class InterviewClient {
       checkout.resolve('HEAD'),
     ]);
     if (commit === null) return undefined;
-    await upload({ http: this.http }, checkout, repository, [tree]);
+    await upload({ client: this.client }, checkout, repository, [tree]);
     return { repository, tree };
   }
 
   open(body: InterviewRequest): Promise<InterviewView> {
-    const headers = { 'idempotency-key': randomUUID() };
-    return this.http.json('/interviews?wait=false', { body, headers, signal: this.signal });
+    return this.client.post('/interviews', {
+      query: { wait: false },
+      body,
+      idempotencyKey: randomUUID(),
+      signal: this.signal,
+    });
   }
 
   list(): Promise<{ interviews: InterviewSummary[] }> {
-    return this.http.json('/interviews');
+    return this.client.get('/interviews');
   }
 
   get(id: string): Promise<InterviewView> {
-    return this.http.json(pathOf(id));
+    return this.client.get('/interviews/{id}', { params: { id } });
   }
 
   /** Ctrl-C does not cut this short: what was typed is worth the moment that it takes. */
-  reply(id: string, round: number, answer: string | undefined): Promise<InterviewView> {
-    const action = answer === undefined ? 'defer' : 'answer';
-    return this.http.json(`${pathOf(id)}/${action}?wait=false`, { body: { round, text: answer } });
+  reply(id: string, round: number, text: string | undefined): Promise<InterviewView> {
+    const input = { params: { id }, query: { wait: false } };
+    return text === undefined
+      ? this.client.post('/interviews/{id}/defer', { ...input, body: { round } })
+      : this.client.post('/interviews/{id}/answer', { ...input, body: { round, text } });
   }
 
   continue(id: string): Promise<InterviewView> {
-    return this.http.json(`${pathOf(id)}/continue`, { body: {}, signal: this.signal });
+    return this.client.post('/interviews/{id}/continue', { params: { id }, signal: this.signal });
   }
 
   seed(id: string, force: boolean): Promise<InterviewView> {
-    return this.http.json(`${pathOf(id)}/seed`, { body: { force }, signal: this.signal });
+    return this.client.post('/interviews/{id}/seed', {
+      params: { id },
+      body: { force },
+      signal: this.signal,
+    });
   }
 
-  async requirements(id: string): Promise<string> {
-    return text(await this.http.stream(`${pathOf(id)}/requirements`));
+  requirements(id: string): Promise<string> {
+    return this.client.text('/interviews/{id}/requirements', { params: { id } });
   }
 }

@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import type { Client } from '#client';
 import { oneLine, printable } from '#common';
-import { type SealedFile, seedId, type SeedSource } from '#contracts';
-import type { HttpClient } from '#http';
-import { readSeed, type Seed, type SeedChange, type SeedDetails } from '#seed';
+import { type SealedFile, seedId } from '#contracts';
+import { readSeed, type Seed, type SeedChange } from '#seed';
 import { withApi } from '../api';
 import { paint } from '../output';
 import { readSeedFile } from '../seed-file';
-
-export type SeedView = SeedDetails & { seed_id: string };
 
 export interface WholeSeed {
   seed: Seed;
@@ -21,8 +19,10 @@ export function isStored(name: string): boolean {
   return seedId.safeParse(name).success && !existsSync(name);
 }
 
-export async function storedSeed(http: HttpClient, id: string): Promise<WholeSeed> {
-  const { content_base64, sealed_files } = await http.json<SeedSource>(`/seeds/${id}/source`);
+export async function storedSeed(client: Client, id: string): Promise<WholeSeed> {
+  const { content_base64, sealed_files } = await client.get('/seeds/{id}/source', {
+    params: { id },
+  });
   const bytes = Buffer.from(content_base64, 'base64');
   return { seed: readSeed(bytes, id), bytes, sealed_files };
 }
@@ -35,8 +35,8 @@ export async function wholeSeeds<Names extends string[]>(
   for (const name of names.filter((given) => !isStored(given)))
     found.set(name, { ...(await readSeedFile(name)), sealed_files: [] });
   if (names.some(isStored)) {
-    await withApi(async ({ http }) => {
-      for (const id of names.filter(isStored)) found.set(id, await storedSeed(http, id));
+    await withApi(async ({ client }) => {
+      for (const id of names.filter(isStored)) found.set(id, await storedSeed(client, id));
     });
   }
   return names.map((name) => found.get(name)) as { [K in keyof Names]: WholeSeed };

@@ -48,7 +48,7 @@ export class LocalMachine implements Local {
       if (statSync(repo ?? '.', { throwIfNoEntry: false })?.isDirectory()) return undefined;
       throw error;
     });
-    return checkout && new InterviewClient(this.api.http).upload(checkout);
+    return checkout && new InterviewClient(this.api.client).upload(checkout);
   }
 
   async fetchBranch(report: RunReport, repo?: string): Promise<string | undefined> {

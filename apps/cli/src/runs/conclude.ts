@@ -1,5 +1,6 @@
 import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { Readable } from 'node:stream';
 import { messageOf, Refusal } from '#common';
 import type { Generation, LineageReport, RunReport } from '#contracts';
 import type { Checkout } from '#git';
@@ -48,7 +49,8 @@ export async function fetchBranch(
       const replaces = discardedDeliveries(await generationsOf(api, run_id)).map(
         (old) => old.commit,
       );
-      await checkout.receive(await api.http.stream(`/artifacts/${pack}`), branch, commit, replaces);
+      const bytes = await api.client.bytes('/artifacts/{id}', { params: { id: pack } });
+      await checkout.receive(Readable.from(bytes, { objectMode: false }), branch, commit, replaces);
     });
   } catch (error) {
     const advice = `The run is ${report.outcome ?? 'over'} and its result is kept: proofloop wait ${run_id} --repo DIR`;

@@ -1,8 +1,7 @@
-import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip, messageOf, oneLine, Refusal } from '#common';
 import type { RunReport } from '#contracts';
-import { type Api, runPath } from '../api';
+import type { Api } from '../api';
 import { note } from '../output';
 import { mayPass, patiently } from './patience';
 import { openProgress } from './progress';
@@ -11,17 +10,24 @@ import { openProgress } from './progress';
 const SILENCE_MS = 20_000;
 
 /** The event stream closes when the run ends, so nothing polls for that. */
-async function awaitEnd({ http }: Api, run: string, onContact: () => void): Promise<RunReport> {
+async function awaitEnd({ client }: Api, run: string, onContact: () => void): Promise<RunReport> {
   const silence = new AbortController();
   const { signal } = silence;
+  const params = { id: run };
   const watchdog = setTimeout(() => silence.abort(), SILENCE_MS);
   try {
     for (;;) {
-      const report = await http.json<RunReport>(runPath(run), { signal });
+      const report = await client.get('/runs/{id}', { params, signal });
       if (report.outcome) return report;
       onContact();
-      const feed = await http.stream(`${runPath(run)}/events?after=${report.version}`, { signal });
-      await finished(feed.on('data', () => watchdog.refresh()));
+      const feed = client.events('/runs/{id}/events', {
+        params,
+        query: { after: report.version },
+        signal,
+        patienceMs: 0,
+        onActivity: () => watchdog.refresh(),
+      });
+      for await (const { type } of feed) if (type === 'run-ended') break;
     }
   } finally {
     clearTimeout(watchdog);
@@ -46,8 +52,8 @@ async function watch(api: Api, run: string): Promise<RunReport> {
     const { signal } = done;
     for (;;) {
       await sleep(progress.everyMs, undefined, { signal });
-      const report = await api.http
-        .json<RunReport>(runPath(run), { signal })
+      const report = await api.client
+        .get('/runs/{id}', { params: { id: run }, signal })
         .catch(() => undefined);
       if (report && !signal.aborted) progress.show(report);
     }
@@ -77,8 +83,8 @@ export async function followOwn(api: Api, run: string): Promise<RunReport> {
   const signals = ['SIGINT', 'SIGTERM'];
   const cancel = (): void => {
     signals.forEach((signal) => process.off(signal, cancel));
-    api.http
-      .json(`${runPath(run)}/cancel`, { method: 'POST' })
+    api.client
+      .post('/runs/{id}/cancel', { params: { id: run } })
       .catch((error: unknown) => note(`The run could not be cancelled: ${messageOf(error)}`));
   };
   signals.forEach((signal) => process.on(signal, cancel));

@@ -60,30 +60,31 @@ export interface Submission {
 
 /** Sends each tree as what it adds to one that the server has. History does not travel. */
 export async function upload(
-  { http }: Pick<Api, 'http'>,
+  { client }: Pick<Api, 'client'>,
   checkout: Checkout,
   key: string,
   trees: string[],
 ): Promise<void> {
-  const path = `/repositories/${key}/trees`;
-  const known = (await http.json<{ trees: string[] }>(path)).trees;
+  const { trees: known } = await client.get('/repositories/{repository}/trees', {
+    params: { repository: key },
+  });
   for (const tree of trees) {
     if (known.includes(tree)) continue;
     let parent: string | undefined;
     for (const candidate of known) {
       if (parent === undefined && (await checkout.hasTree(candidate))) parent = candidate;
     }
-    const query = parent ? `?parent=${parent}` : '';
-    const body = checkout.pack(tree, parent);
-    await http
-      .json(`${path}/${tree}${query}`, { method: 'PUT', body })
-      .finally(() => body.destroy());
+    await client.put('/repositories/{repository}/trees/{tree}', {
+      params: { repository: key, tree },
+      query: { parent },
+      bytes: () => checkout.pack(tree, parent),
+    });
     known.unshift(tree);
   }
 }
 
 async function storeSeed(
-  { http }: Api,
+  { client }: Api,
   { seed, sealed }: Submission,
 ): Promise<{ seed_id: string } | { goal: string }> {
   if (!('bytes' in seed)) return 'id' in seed ? { seed_id: seed.id } : seed;
@@ -97,7 +98,7 @@ async function storeSeed(
       content_base64: content.toString('base64'),
     })),
   };
-  return { seed_id: (await http.json<{ seed_id: string }>('/seeds', { body })).seed_id };
+  return { seed_id: (await client.post('/seeds', { body })).seed_id };
 }
 
 /** Stores the Seed and uploads the trees, which is all but starting the run. */
@@ -142,6 +143,6 @@ export async function requestFor(api: Api, submission: Submission): Promise<RunR
 
 export async function submit(api: Api, submission: Submission): Promise<string> {
   const body = await requestFor(api, submission);
-  const headers = { 'idempotency-key': randomUUID() };
-  return (await api.http.json<{ run_id: string }>('/runs', { body, headers })).run_id;
+  const idempotencyKey = randomUUID();
+  return (await api.client.post('/runs', { body, idempotencyKey })).run_id;
 }

@@ -114,7 +114,7 @@ async function gateway(env: Env): Promise<Result> {
     throw new Error(`${url} cannot be reached: ${messageOf(cause)}`);
   });
   await response.body?.cancel();
-  if (response.ok) return ok(`${url} accepts PROOFLOOP_TOKEN`);
+  if (response.ok || response.status === 429) return ok(`${url} accepts PROOFLOOP_TOKEN`);
   const refused = response.status === 401 ? 'refuses PROOFLOOP_TOKEN' : 'does not serve runs';
   throw new Error(`${url} ${refused} (HTTP ${response.status})`);
 }

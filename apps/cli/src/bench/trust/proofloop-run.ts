@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { unique } from '#common';
 import type { RunReport } from '#contracts';
 import type { Api } from '../../api';
@@ -22,8 +21,8 @@ export interface ProofloopRun {
   crash?: string;
 }
 
-async function artifact({ http }: Api, id: string): Promise<string> {
-  return text(await http.stream(`/artifacts/${id}`));
+function artifact({ client }: Api, id: string): Promise<string> {
+  return client.text('/artifacts/{id}', { params: { id } });
 }
 
 async function crashIn(api: Api, { criteria }: RunReport): Promise<string | undefined> {

@@ -1,0 +1,38 @@
+import { oneLine } from '#common';
+import { type JsonOption, note, print, printJson } from '../output';
+
+export interface PageFlags extends JsonOption {
+  limit?: number;
+  cursor?: string;
+}
+
+export function show({ json }: JsonOption, answer: object, text: string): number {
+  if (json) printJson(answer);
+  else print(text);
+  return 0;
+}
+
+/** Prints a page as aligned columns, and says how to go on. */
+export function showPage(
+  flags: JsonOption,
+  page: { next_cursor: string | null },
+  rows: string[][],
+  whenEmpty: string,
+): number {
+  const cells = rows.map((row) => row.map(oneLine));
+  const widthOf = (column: number): number =>
+    Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const lines = cells.map((row) =>
+    row
+      .map((cell, i) => cell.padEnd(widthOf(i)))
+      .join('  ')
+      .trimEnd(),
+  );
+  show(flags, page, lines.join('\n') || whenEmpty);
+  if (page.next_cursor && !flags.json) note(`There are more. Add: --cursor ${page.next_cursor}`);
+  return 0;
+}
+
+export function toSecond(time: string): string {
+  return time.replace(/\.\d+Z$/, 'Z');
+}

@@ -1,0 +1,77 @@
+import { oneLine, plural, Refusal } from '#common';
+import type { TokenRecord } from '#contracts';
+import { withApi } from '../api';
+import { type JsonOption, note } from '../output';
+import { type PageFlags, show, showPage, toSecond } from './listing';
+
+interface CreateFlags extends JsonOption {
+  tenant?: string;
+  role?: TokenRecord['role'];
+  name?: string;
+  expires?: number;
+}
+
+function standing({ revoked_at, expires_at }: TokenRecord): string {
+  if (revoked_at) return `revoked ${toSecond(revoked_at)}`;
+  if (!expires_at) return 'active';
+  return `${Date.parse(expires_at) > Date.now() ? 'expires' : 'expired'} ${toSecond(expires_at)}`;
+}
+
+export function whoami(flags: JsonOption): Promise<number> {
+  return withApi(async ({ client }) => {
+    const me = await client.get('/me');
+    const { requests_per_minute: rate, concurrent_runs: runs } = me.limits;
+    const limits = [
+      rate && `${plural(rate, 'request')} a minute`,
+      runs && `${plural(runs, 'run')} at once`,
+    ];
+    const lines = [
+      `Tenant  ${me.tenant}`,
+      `Role    ${me.role}`,
+      `Actor   ${oneLine(me.actor)}`,
+      `Limits  ${limits.filter(Boolean).join(', ') || 'none'}`,
+    ];
+    return show(flags, me, lines.join('\n'));
+  });
+}
+
+export function create({ json, expires, ...rest }: CreateFlags): Promise<number> {
+  return withApi(async ({ client }) => {
+    const made = await client.post('/tokens', { body: { ...rest, expires_in_days: expires } });
+    if (!json)
+      note(`${made.token_id}, ${made.role} of ${made.tenant}. It is shown only this once.`);
+    return show({ json }, made, made.token);
+  });
+}
+
+export function list({ json, ...query }: PageFlags & { tenant?: string }): Promise<number> {
+  return withApi(async ({ client }) => {
+    const page = await client.get('/tokens', { query });
+    const rows = page.tokens.map((one) => [
+      one.token_id,
+      one.role,
+      toSecond(one.created_at),
+      standing(one),
+      one.name ?? '',
+    ]);
+    return showPage(
+      { json },
+      page,
+      rows,
+      'There are no tokens. Make one with: proofloop token create',
+    );
+  });
+}
+
+export function revoke(id: string, flags: JsonOption): Promise<number> {
+  // An address ends up in logs and in the audit trail, where a token itself must not.
+  if (!id.startsWith('tok_')) {
+    throw new Refusal(
+      'invalid',
+      "Give the token's id, which begins tok_. `proofloop token list` shows it.",
+    );
+  }
+  return withApi(async ({ client }) =>
+    show(flags, await client.delete('/tokens/{id}', { params: { id } }), `${id} is revoked.`),
+  );
+}

@@ -1,0 +1,77 @@
+import type { NoticeType, WebhookDelivery } from '#contracts';
+import { withApi } from '../api';
+import { type JsonOption, note } from '../output';
+import { type PageFlags, show, showPage, toSecond } from './listing';
+
+function rowOf({
+  message_id,
+  created_at,
+  type,
+  state,
+  attempts,
+  next_attempt_at,
+}: WebhookDelivery): string[] {
+  const answers = attempts.map(({ status, error }) => status ?? error).join(', ');
+  const next = next_attempt_at ? `next at ${toSecond(next_attempt_at)}` : '';
+  return [message_id, toSecond(created_at), type, state, answers, next];
+}
+
+function queued(id: string, { message_id }: WebhookDelivery): string {
+  return `${message_id} is on its way. See how it went: proofloop webhook deliveries ${id}`;
+}
+
+export function add(
+  url: string,
+  { json, events }: JsonOption & { events?: NoticeType[] },
+): Promise<number> {
+  return withApi(async ({ client }) => {
+    const made = await client.post('/webhooks', { body: { url, events } });
+    if (!json) note(`Added ${made.webhook_id}. Its signing secret is shown only this once.`);
+    return show({ json }, made, made.secret);
+  });
+}
+
+export function list(flags: JsonOption): Promise<number> {
+  return withApi(async ({ client }) => {
+    const page = await client.get('/webhooks');
+    const rows = page.webhooks.map(({ webhook_id, url, events }) => [
+      webhook_id,
+      url,
+      events.join(', '),
+    ]);
+    return showPage(
+      flags,
+      page,
+      rows,
+      'There are no webhooks. Add one with: proofloop webhook add URL',
+    );
+  });
+}
+
+export function remove(id: string, flags: JsonOption): Promise<number> {
+  return withApi(async ({ client }) =>
+    show(flags, await client.delete('/webhooks/{id}', { params: { id } }), `${id} is removed.`),
+  );
+}
+
+export function ping(id: string, flags: JsonOption): Promise<number> {
+  return withApi(async ({ client }) => {
+    const delivery = await client.post('/webhooks/{id}/pings', { params: { id } });
+    return show(flags, delivery, queued(id, delivery));
+  });
+}
+
+export function deliveries(id: string, { json, ...query }: PageFlags): Promise<number> {
+  return withApi(async ({ client }) => {
+    const page = await client.get('/webhooks/{id}/deliveries', { params: { id }, query });
+    return showPage({ json }, page, page.deliveries.map(rowOf), 'Nothing has been sent yet.');
+  });
+}
+
+export function retry(id: string, message: string, flags: JsonOption): Promise<number> {
+  return withApi(async ({ client }) => {
+    const params = { id, message };
+    const delivery = await client.post('/webhooks/{id}/deliveries/{message}/retry', { params });
+    return show(flags, delivery, queued(id, delivery));
+  });
+}
