@@ -201,7 +201,7 @@ it('makes a repeated request harmless, keeps tenants apart and names its limits'
     other(`/seeds/${seed_id}/revisions`, { change: 'Add more' }),
   ];
   for (const { status } of await Promise.all(tries)) expect(status).toBe(404);
-  expect((await other('/interviews')).body).toEqual({ interviews: [] });
+  expect((await other('/interviews')).body).toEqual({ interviews: [], next_cursor: null });
   expect((await other('/interviews', { goal: 'g', options: { agent_auth: 'own' } })).status).toBe(
     403,
   );
