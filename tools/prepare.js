@@ -1,4 +1,5 @@
 // npm's `prepare`: builds dist/ for `npm pack`, and for an install from a git URL.
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -11,7 +12,8 @@ if (process.env.npm_command !== 'ci') {
   }
   const root = path.join(__dirname, '..');
   require('./bootstrap').bootstrap();
-  require('./bootstrap').buildConsole();
+  // Unlike a clone's, a package's console cannot be built later, so a failure here stops it.
+  execFileSync(process.execPath, [path.join(__dirname, 'console.js')], { stdio: ['ignore', 2, 2] });
   // A clone's dist/ keeps what was built from sources that are gone, and a package must not.
   for (const kind of ['apps', 'libs']) {
     for (const file of fs.readdirSync(path.join(root, 'dist', kind), { recursive: true })) {

@@ -14,6 +14,7 @@ import {
   withWorkOptions,
 } from './options';
 import { addSteering } from './steering';
+import { addUpkeep } from './upkeep';
 import { addTenantCommands } from './tenants/commands';
 
 /** Each command's code is loaded when it is called, so that `--help` and `status` start quickly. */
@@ -162,6 +163,8 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   add(program, 'demo', 'take an example repository to a verified branch', () =>
     import('./commands/demo.js').then((m) => m.demo),
   );
+
+  addUpkeep(program, add);
 
   return program;
 }

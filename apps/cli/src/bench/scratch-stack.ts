@@ -4,9 +4,6 @@ import { join } from 'node:path';
 import { clipStart, Refusal } from '#common';
 import { type Env, readAdminToken } from '#stack';
 
-/** The clone or package that this code was built in. */
-export const OWN_ROOT = join(__dirname, '..', '..', '..', '..', '..');
-
 const USERS_OWN = /^(PROOFLOOP_(?!CACHE$)|ANTHROPIC_|OPENAI_|GEMINI_|GOOGLE_)/;
 
 export interface StackPlan {

@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HttpClient } from '#http';
+import { OWN_ROOT } from '../../installation';
 import { note } from '../../output';
 import { untilEnded } from '../../runs/follow';
 import type { Benchmark } from '../benchmark';
 import { Tenant, type Wanted } from '../cluster/tenant';
 import { withScratchFolder } from '../scratch-folder';
-import { OWN_ROOT, type ScratchStack, withScratchStack } from '../scratch-stack';
+import { type ScratchStack, withScratchStack } from '../scratch-stack';
 import { type Measured, score, type Timed } from './score';
 
 /** Runs for each tenant. The largest comes first, so that the others queue behind it. */

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Refusal } from '#common';
 import { POLICY_NAMES, type PolicyName } from '#concurrency';
 import { Checkout } from '#git';
+import { OWN_ROOT } from '../../installation';
 import { git } from '../repositories';
-import { OWN_ROOT } from '../scratch-stack';
 
 /** What is compared: a build, and its policy toward the provider where that is not its default. */
 export interface Contender {
