@@ -50,7 +50,7 @@ describe('installed from a tarball', () => {
     expect(() => gate(commit(repo, { 'other.txt': 'a\n' }))).toThrow(
       expect.objectContaining({ status: 1 }),
     );
-    gate(commit(repo, { 'a.txt': 'a\n' }));
+    gate(commit(repo, { 'a.txt': 'done\n' }));
     expect(readFileSync(summary, 'utf8')).toMatch(/verified/i);
   });
 
