@@ -1,4 +1,5 @@
 import { startCli } from '#test/cli';
+import { call, until } from '#test/runs';
 import { shell, useScriptedStack } from '#test/scripted-roles';
 import { makeRepo } from '#test/temp';
 
@@ -33,9 +34,34 @@ it('finishes a run through four 429s with no retry, and shows its tenant what it
     stderr: expect.stringContaining('YYYY-MM'),
   });
 
+  const path = `/v1/runs/${run.run_id}`;
+  expect((await call(stack, `${path}/spend`)).json.parts).toMatchObject([
+    { role: 'worker', criterion: 'ac-1', attempt: 1, calls: 2, cost_usd: 0.05 },
+  ]);
+  const first = (await call(stack, `${path}/calls?limit=1`)).json;
+  const second = (await call(stack, `${path}/calls?limit=1&cursor=${first.next_cursor}`)).json;
+  const oneCall = [{ criterion: 'ac-1', outcome: 'ok', input_tokens: 11, cost_usd: 0.025 }];
+  expect([first, second]).toMatchObject([
+    { calls: oneCall },
+    { calls: oneCall, next_cursor: null },
+  ]);
+  expect(second.calls[0].id).not.toBe(first.calls[0].id);
+
+  const window = await until('the refusals were logged', async () => {
+    const [only] = (await call(stack, '/v1/concurrency')).json.credentials;
+    return only.pressure === 4 && only;
+  });
+  expect(window).toMatchObject({ upstream: 'endpoint', in_flight: 0, queued: 0 });
+  expect(window.history[0]).toMatchObject({ in_flight: 1, window: expect.any(Number) });
+
   const token = (await stack.cli('token', 'create', '--tenant', 'other')).stdout.trim();
   const env = { ...stack.env, PROOFLOOP_URL: stack.url, PROOFLOOP_TOKEN: token };
   const asOther = (...flags: string[]) => startCli(['spend', '--json', ...flags], env).finished;
   expect((await asOther()).json).toMatchObject({ tenant: 'other', spend: { calls: 0 }, runs: [] });
   expect((await asOther('--tenant', 'local')).stderr).toContain('Only the admin token');
+  expect((await call(stack, '/v1/concurrency', { token })).json.credentials).toMatchObject([
+    { window: window.window, pressure: 0, history: [] },
+  ]);
+  for (const part of ['spend', 'calls'])
+    expect((await call(stack, `${path}/${part}`, { token })).status).toBe(404);
 });

@@ -28,6 +28,7 @@ import { RunController } from './runs/run.controller';
 import { RunService } from './runs/run.service';
 import { SeedController } from './seeds/seed.controller';
 import { SeedService } from './seeds/seed.service';
+import { MeteringController } from './spend/metering.controller';
 import { SpendController } from './spend/spend.controller';
 import { Courier } from './webhooks/courier';
 import { DeliveryRepository } from './webhooks/delivery.repository';
@@ -50,6 +51,7 @@ export const service: ServiceDefinition = {
     RunController,
     ArtifactController,
     SpendController,
+    MeteringController,
     LearningController,
     BenchmarkController,
   ],

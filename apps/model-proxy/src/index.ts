@@ -17,11 +17,13 @@ import { SpendController } from './spend/spend.controller';
 import { TallyController } from './spend/tally.controller';
 import { GateRepository } from './windows/gate.repository';
 import { Lines } from './windows/lines';
+import { TrafficLog } from './windows/traffic-log';
+import { WindowController } from './windows/window.controller';
 
 export const service: ServiceDefinition = {
   name: 'model-proxy',
   migrations,
-  controllers: [GrantController, SpendController, TallyController],
+  controllers: [GrantController, SpendController, WindowController, TallyController],
   providers: [
     {
       provide: CATALOG,
@@ -34,6 +36,7 @@ export const service: ServiceDefinition = {
     Exchange,
     Meters,
     Lines,
+    TrafficLog,
     GateRepository,
     GrantRepository,
     Ledger,

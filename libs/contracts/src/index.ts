@@ -21,3 +21,5 @@ export * from './tiers';
 export * from './plan-graph';
 export * from './review-findings';
 export * from './remotes';
+export * from './concurrency';
+export * from './model-calls';

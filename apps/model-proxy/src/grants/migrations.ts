@@ -81,4 +81,18 @@ export const migrations = [
     `ALTER TABLE model_calls ADD asked_model text;
      CREATE INDEX ON model_calls (tenant, run_id, criterion)`,
   ),
+  sqlMigration(
+    'ModelTraffic1798191000000',
+    `CREATE UNLOGGED TABLE model_traffic (
+       credential text NOT NULL,
+       tenant     text NOT NULL,
+       step       integer NOT NULL,
+       "window"   integer NOT NULL,
+       in_flight  integer NOT NULL,
+       queued     integer NOT NULL,
+       pressure   integer NOT NULL,
+       PRIMARY KEY (credential, tenant, step)
+     );
+     CREATE INDEX ON model_calls (tenant, run_id, at, id)`,
+  ),
 ];

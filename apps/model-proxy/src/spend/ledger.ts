@@ -1,5 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import type { ProviderFailure, Spend, TenantSpend } from '#contracts';
+import {
+  type GetRunSpend,
+  type InputOf,
+  type ListModelCalls,
+  type ModelCall,
+  modelCall,
+  type ProviderFailure,
+  type RunSpend,
+  type Spend,
+  type TenantSpend,
+} from '#contracts';
 import { Database } from '#database';
 import type { Grant } from '../grants/grant.repository';
 import { type Payer, THIS_MONTH } from './account.repository';
@@ -98,6 +108,35 @@ export class Ledger {
         values,
       ),
     };
+  }
+
+  async ofRun({ tenant, run_id }: InputOf<typeof GetRunSpend>): Promise<RunSpend> {
+    const calls = 'FROM model_calls WHERE tenant = $1 AND run_id = $2';
+    const values = [tenant, run_id];
+    return {
+      spend: await this.total(calls, values),
+      parts: await this.database.rows(
+        `SELECT criterion, attempt, role, ${SUMS} ${calls} GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`,
+        values,
+      ),
+    };
+  }
+
+  async list({
+    tenant,
+    run_id,
+    after,
+    limit,
+  }: InputOf<typeof ListModelCalls>): Promise<ModelCall[]> {
+    const rows = await this.database.rows<{ call: ModelCall }>(
+      `SELECT row_to_json(c) AS call FROM model_calls c WHERE tenant = $1 AND run_id = $2
+         AND ($3::uuid IS NULL OR (at, id) > (SELECT at, id FROM model_calls WHERE tenant = $1 AND id = $3))
+       ORDER BY at, id LIMIT $4`,
+      [tenant, run_id, after ?? null, limit],
+    );
+    return rows.map(({ call }) =>
+      modelCall.parse({ ...call, at: new Date(call.at).toISOString() }),
+    );
   }
 
   async ofMonth(

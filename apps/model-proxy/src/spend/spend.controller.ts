@@ -1,9 +1,11 @@
 import { Controller, Inject } from '@nestjs/common';
 import {
   ForgetQuota,
+  GetRunSpend,
   GetSpend,
   GetTenantSpend,
   type InputOf,
+  ListModelCalls,
   type OutputOf,
   SetBudget,
   type TenantSpend,
@@ -39,6 +41,16 @@ export class SpendController {
   async ofLineage(payer: InputOf<typeof GetSpend>): Promise<OutputOf<typeof GetSpend>> {
     const [{ budget }] = await this.accounts.standing(payer);
     return { ...(await this.ledger.ofLineage(payer)), budget };
+  }
+
+  @Answers(GetRunSpend)
+  ofRun(run: InputOf<typeof GetRunSpend>): Promise<OutputOf<typeof GetRunSpend>> {
+    return this.ledger.ofRun(run);
+  }
+
+  @Answers(ListModelCalls)
+  async calls(page: InputOf<typeof ListModelCalls>): Promise<OutputOf<typeof ListModelCalls>> {
+    return { calls: await this.ledger.list(page) };
   }
 
   @Answers(GetTenantSpend)

@@ -13,6 +13,7 @@ import type { Bus } from '#messaging';
 import { gauge, type Logger } from '#telemetry';
 import { Denial } from '../spend/denial';
 import type { GateRepository, Stored } from './gate.repository';
+import type { TrafficLog } from './traffic-log';
 
 const LABELS = ['upstream', 'credential'];
 const windows = gauge('model_window', 'Calls that all replicas may have in flight.', LABELS);
@@ -20,6 +21,8 @@ const flying = gauge('model_calls_in_flight', 'Calls of this replica that hold a
 const queued = gauge('model_calls_queued', 'Calls of this replica that wait for one.', LABELS);
 
 const AFTER_ERROR_MS = 500;
+/** Short enough that a long call shows in every step of the traffic log. */
+const LONGEST_BEAT_MS = 4500;
 const CLOCK_MARGIN_MS = 60_000;
 
 export interface LineOptions {
@@ -29,6 +32,7 @@ export interface LineOptions {
   leaseMs: number;
   gates: GateRepository;
   bus: Bus;
+  traffic: TrafficLog;
   log: Logger;
 }
 
@@ -90,6 +94,8 @@ export class Line {
     const leave: Leave = (ending) => {
       if (!this.places.delete(id)) return;
       if (ending) this.endings.push({ ...ending, id });
+      const { traffic, credential } = this.options;
+      if (ending?.signal === 'pressure') traffic.notePressure(credential, wish.tenant);
       this.sync();
     };
     const left = (): void => this.places.get(id)?.refuse(new Error('The caller left.'));
@@ -122,13 +128,15 @@ export class Line {
   }
 
   private async writeAll(): Promise<void> {
-    const { leaseMs, log, upstream } = this.options;
+    const { leaseMs, log, upstream, traffic, credential } = this.options;
     // The beat renews the lease, and makes up for a notice that was lost.
-    let waitMs = leaseMs / 4;
+    const beatMs = Math.min(leaseMs / 4, LONGEST_BEAT_MS);
+    let waitMs = beatMs;
     try {
       while (this.changed) {
-        const { wakeAt = Infinity } = await this.write();
-        waitMs = Math.min(leaseMs / 4, wakeAt - this.now());
+        const { wakeAt = Infinity, gate } = await this.write();
+        traffic.observe(credential, gate);
+        waitMs = Math.min(beatMs, wakeAt - this.now());
       }
     } catch (err) {
       log.warn({ err, upstream }, 'the window was not written');

@@ -4,6 +4,7 @@ import { Context } from '#service';
 import type { ConcurrencySettings } from '#settings';
 import { GateRepository } from './gate.repository';
 import { Line } from './line';
+import { TrafficLog } from './traffic-log';
 
 /** One line for each credential. */
 @Injectable()
@@ -13,6 +14,7 @@ export class Lines {
   constructor(
     private readonly gates: GateRepository,
     private readonly bus: Bus,
+    private readonly traffic: TrafficLog,
     private readonly context: Context,
   ) {}
 
@@ -22,13 +24,13 @@ export class Lines {
   }
 
   of(credential: string, upstream: string): Line {
-    const { gates, bus } = this;
+    const { gates, bus, traffic } = this;
     const { settings, log } = this.context;
     const leaseMs = settings.jobs.lease_seconds * 1000;
     const limits = this.settingsOf(upstream);
     const line =
       this.lines.get(credential) ??
-      new Line({ credential, upstream, limits, leaseMs, gates, bus, log });
+      new Line({ credential, upstream, limits, leaseMs, gates, bus, traffic, log });
     this.lines.set(credential, line);
     return line;
   }

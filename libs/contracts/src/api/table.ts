@@ -3,6 +3,7 @@ import { benchmarkRoutes } from './benchmarks';
 import { interviewRoutes } from './interviews';
 import { learningRoutes } from './learning';
 import { metaRoutes } from './meta';
+import { meteringRoutes } from './metering';
 import type { Method, Route } from './route';
 import { runRoutes } from './runs';
 import { seedRoutes } from './seeds';
@@ -17,6 +18,7 @@ export const API = {
   ...interviewRoutes,
   ...artifactRoutes,
   ...spendRoutes,
+  ...meteringRoutes,
   ...learningRoutes,
   ...benchmarkRoutes,
   ...tenantRoutes,
