@@ -47,6 +47,9 @@ it('finishes a run through four 429s with no retry, and shows its tenant what it
   ]);
   expect(second.calls[0].id).not.toBe(first.calls[0].id);
 
+  const refused = await call(stack, `${path}/resume`, { body: { budget: { usd: 7 } } });
+  expect([refused.status, (await call(stack, path)).json.budget]).toEqual([409, {}]);
+
   const window = await until('the refusals were logged', async () => {
     const [only] = (await call(stack, '/v1/concurrency')).json.credentials;
     return only.pressure === 4 && only;

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
 import {
+  CheckCommand,
   CommandRun,
   generation,
   GetLineage,
@@ -31,6 +32,11 @@ export class RunController {
   @Answers(CommandRun)
   command({ command, ...key }: InputOf<typeof CommandRun>): Promise<RunReport> {
     return this.runs.command(key, command);
+  }
+
+  @Answers(CheckCommand)
+  check({ command, ...key }: InputOf<typeof CheckCommand>): Promise<OutputOf<typeof CheckCommand>> {
+    return this.runs.check(key, command);
   }
 
   @Answers(GetLineage)

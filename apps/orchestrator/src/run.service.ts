@@ -11,7 +11,7 @@ import type {
   StartRun,
 } from '#contracts';
 import { Database } from '#database';
-import { reportOf } from '#run';
+import { decide, reportOf } from '#run';
 import { Decisions } from './decisions';
 import { type RunKey, RunRepository } from './run.repository';
 
@@ -49,13 +49,20 @@ export class RunService {
   async command(key: RunKey, command: RunCommand): Promise<RunReport> {
     const { action } = command;
     if (action === 'rewind') await this.discardAfter(key);
-    const target = FOR_THE_NAMED_RUN.includes(action) ? key : await this.latest(key);
+    const target = await this.targetOf(key, command);
     await this.decisions.tell(target, { type: 'command', command });
     const latest = await this.latest(target);
     // Another generation may have begun just as this one was being cancelled.
     return action === 'cancel' && latest.run_id !== target.run_id
       ? this.command(latest, command)
       : this.report(latest);
+  }
+
+  async check(key: RunKey, command: RunCommand): Promise<{ lineage_id: string }> {
+    const { state } = await this.runs.load(this.database, await this.targetOf(key, command));
+    if (!state) throw new Error(`Run ${key.run_id} has no events.`);
+    decide(state, { type: 'command', command }, new Date().toISOString());
+    return { lineage_id: state.spec.lineage_id };
   }
 
   async report(key: RunKey): Promise<RunReport> {
@@ -88,6 +95,10 @@ export class RunService {
     const events = await this.runs.events(this.database, key, after, EVENTS_PER_PAGE);
     const more = after + events.length < version;
     return { events, more, ended: ended && !more };
+  }
+
+  private async targetOf(key: RunKey, { action }: RunCommand): Promise<RunKey> {
+    return FOR_THE_NAMED_RUN.includes(action) ? key : this.latest(key);
   }
 
   private async successor(key: RunKey): Promise<RunKey | undefined> {

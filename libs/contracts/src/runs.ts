@@ -103,6 +103,13 @@ export const CommandRun = question(
   runReport,
 );
 
+/** Refuses what `CommandRun` would refuse just now, and changes nothing. */
+export const CheckCommand = question(
+  'orchestrator.check-command',
+  CommandRun.input,
+  z.object({ lineage_id: runId }),
+);
+
 export const generation = runReport.pick({
   run_id: true,
   outcome: true,

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#common';
 import {
   type Budget,
+  CheckCommand,
   CheckWorker,
   CommandRun,
   DescribeModels,
@@ -65,8 +66,9 @@ export class RunService {
     const { tenant } = key;
     await holdOffPrune(this.questions, key, command);
     if (command.action === 'resume') {
-      const { lineage } = await this.questions.ask(GetRun, key);
-      await this.setBudget({ tenant, lineage_id: lineage.id }, command.budget);
+      // The budget must stand before any job wakes, and a refused command must leave it alone.
+      const { lineage_id } = await this.questions.ask(CheckCommand, { ...key, command });
+      await this.setBudget({ tenant, lineage_id }, command.budget);
       await this.questions.ask(ForgetQuota, { tenant });
     }
     return this.withSpend(tenant, await this.questions.ask(CommandRun, { ...key, command }));
