@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { addArtifactCommands } from './artifacts/commands';
+import { addBackupCommands } from './backup/commands';
 import { addInterviewCommands } from './interview/commands';
 import { addMcpCommands } from './mcp/commands';
 import { addLearningCommands, addStatus } from './learning/commands';
@@ -117,6 +118,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
       import('./commands/migrate.js').then((m) => m.migrate),
     ),
   );
+  addBackupCommands(admin, add);
   addLearningCommands(program, admin, add);
 
   withJson(

@@ -1,4 +1,5 @@
 import { DataSource, type QueryRunner } from 'typeorm';
+import { MIGRATION_LOCK, migrationsTableOf, refuseNewer } from './applied';
 import type { Migration } from './migration';
 
 /** Runs parameterised SQL and returns its rows, on the pool or inside a transaction. */
@@ -14,7 +15,6 @@ export interface Schema {
 
 const POOL_SIZE = 10;
 const CONNECT_MS = 30_000;
-const MIGRATION_LOCK = "hashtext('proofloop migrations')";
 
 function sqlOn(runner: QueryRunner): Sql {
   return {
@@ -27,7 +27,19 @@ export class Database implements Sql {
   private constructor(private readonly source: DataSource) {}
 
   /** Postgres ends a transaction that is silent for `idleSeconds`, so a frozen replica frees its locks. */
-  static async open(
+  static async open(url: string, schema: Schema, idleSeconds = 0): Promise<Database> {
+    const database = await Database.connect(url, schema, idleSeconds);
+    try {
+      await database.migrate(schema);
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+    return database;
+  }
+
+  /** Leaves the tables as they are. */
+  static async connect(
     url: string,
     { owner, migrations }: Schema,
     idleSeconds = 0,
@@ -45,16 +57,9 @@ export class Database implements Sql {
       },
       installExtensions: false,
       migrations,
-      migrationsTableName: `${owner.replaceAll('-', '_')}_migrations`,
+      migrationsTableName: migrationsTableOf(owner),
     });
-    const database = new Database(await source.initialize());
-    try {
-      await database.migrate();
-    } catch (error) {
-      await database.close();
-      throw error;
-    }
-    return database;
+    return new Database(await source.initialize());
   }
 
   rows<Row>(text: string, parameters?: unknown[]): Promise<Row[]> {
@@ -74,10 +79,11 @@ export class Database implements Sql {
   }
 
   /** Replicas start together, so one migrates while the others wait. */
-  private migrate(): Promise<void> {
+  private migrate(schema: Schema): Promise<void> {
     return this.transaction(async (sql) => {
       await sql.rows('SET LOCAL idle_in_transaction_session_timeout = 0');
       await sql.rows(`SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`);
+      await refuseNewer(sql, schema);
       await this.source.runMigrations({ transaction: 'all' });
     });
   }

@@ -1,2 +1,3 @@
+export * from './applied';
 export * from './database';
 export * from './migration';

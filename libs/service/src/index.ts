@@ -4,6 +4,6 @@ export * from './http';
 export * from './internal';
 export * from './questions';
 export * from './service';
-export { BLOBS } from './resources';
+export { BLOBS, openBlobs } from './resources';
 export * from './health.controller';
 export * from './migrate';

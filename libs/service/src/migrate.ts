@@ -1,7 +1,14 @@
 import { Refusal } from '#common';
-import { Database } from '#database';
+import { Database, type Schema } from '#database';
 import { type Environment, loadSettings, requiredVariable } from '#settings';
 import { definitionOf, SERVICE_NAMES, type ServiceName } from './host';
+
+export function serviceSchemas(): Schema[] {
+  return SERVICE_NAMES.flatMap((owner) => {
+    const { migrations } = definitionOf(owner);
+    return migrations ? { owner, migrations } : [];
+  });
+}
 
 /** Brings the tables of these services, or of all, up to date, and starts nothing. */
 export async function migrateServices(names: string[], env: Environment): Promise<ServiceName[]> {

@@ -17,7 +17,7 @@ export interface Needs {
 
 export type OnClose = (close: () => Promise<unknown>) => void;
 
-async function openBlobs(settings: Settings, stopping?: AbortSignal): Promise<BlobStore> {
+export async function openBlobs(settings: Settings, stopping?: AbortSignal): Promise<BlobStore> {
   const { PROOFLOOP_BLOB_DIR, PROOFLOOP_S3_BUCKET, PROOFLOOP_S3_REGION } = settings.env;
   if (PROOFLOOP_BLOB_DIR) return new FolderStore(PROOFLOOP_BLOB_DIR);
   return S3Store.open({

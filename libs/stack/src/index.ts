@@ -8,5 +8,7 @@ export { addEntry, endProcess, entriesIn, identify, isAlive } from './processes'
 export type { ProgramName } from './programs/catalog';
 export { cacheDir } from './programs/find';
 export { onPath } from './programs/path';
+export { recordedServers } from './servers/addresses';
+export { replaceSecrets } from './servers/secrets';
 export type { Servers } from './servers/start';
 export { blobStoreOf, postgresMajorOf } from './storage';

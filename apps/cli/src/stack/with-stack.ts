@@ -15,7 +15,7 @@ function adminToken(home: string): string {
 }
 
 /** The command's own result matters more than a failure to tidy up after it. */
-async function stopIfSpare(home: string): Promise<void> {
+export async function stopIfSpare(home: string): Promise<void> {
   try {
     if (!runningStack(home)?.onDemand) return;
     await inControl(home, async () => (await isSpare(home)) && stopStack(home));

@@ -32,3 +32,12 @@ export function loadSecrets(home: string): Secrets {
       'Restore it from a backup, or set PROOFLOOP_HOME to a new folder.',
   );
 }
+
+/** For a home that is given another's data. `keys` are named as the services' variables are. */
+export function replaceSecrets(home: string, keys: Record<string, string | undefined>): void {
+  const secrets = loadSecrets(home);
+  const lines = NAMES.map(
+    (name) => `${name}=${keys[`PROOFLOOP_${name}`]?.toLowerCase() ?? secrets[name]}\n`,
+  );
+  writePrivate(join(home, 'secrets.env'), lines.join(''));
+}

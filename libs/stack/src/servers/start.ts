@@ -6,6 +6,7 @@ import { adminTokenPath, createHome, hostLock, readAdminToken } from '../home';
 import { tryLock } from '../lock';
 import { ensurePrograms } from '../programs/ensure';
 import { blobFolder, blobStoreOf } from '../storage';
+import { forgetServers, recordServers } from './addresses';
 import { minio } from './minio';
 import { nats } from './nats';
 import { postgres } from './postgres';
@@ -107,7 +108,10 @@ export async function startServers(options: Context & { home: string }): Promise
   const release = tryLock(hostLock(home));
   if (!release) throw new Refusal('conflict', `The servers of ${home} are running already.`);
   const parts: Part[] = [];
+  const variables = (): Record<string, string> =>
+    Object.fromEntries(parts.flatMap((part) => Object.entries(part.variables ?? {})));
   const stop = async (): Promise<void> => {
+    forgetServers(home);
     await Promise.all(parts.map(async (part) => part.stop?.())).finally(release);
   };
   try {
@@ -117,12 +121,13 @@ export async function startServers(options: Context & { home: string }): Promise
       if (result.status === 'fulfilled') parts.push(result.value);
     }
     await Promise.all(starts);
+    recordServers(home, variables());
   } catch (error) {
     await stop();
     throw error;
   }
   return {
-    env: Object.fromEntries(parts.flatMap((part) => Object.entries(part.variables ?? {}))),
+    env: variables(),
     notes: parts.flatMap((part) => part.note ?? []),
     stop,
   };
