@@ -1,0 +1,97 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Client as Postgres } from 'pg';
+import { SERVICE_NAMES, type ServiceName, urlVariableOf } from '#service';
+import { cleanEnv, startCli, type TestStack } from './cli';
+import { type Call, call, until } from './runs';
+import { testServers } from './servers';
+import { tempDir, writeFiles } from './temp';
+
+const HOST = `require(${JSON.stringify(join(__dirname, '../../dist/libs/service/src'))})
+  .hostServices({ names: process.argv.slice(1), env: process.env })
+  .then(({ urls }) => console.log(JSON.stringify({ urls })))`;
+
+export interface Replica {
+  url: string;
+  logs(): string;
+  kill(): Promise<unknown>;
+}
+
+/** Every service in one process, to which a test may add replicas, with a way into their Postgres. */
+export class Replicas {
+  private readonly children: ChildProcess[] = [];
+  private servers!: Awaited<ReturnType<typeof testServers>>;
+  private env: Record<string, string> = {};
+  postgres!: Postgres;
+  first!: Replica;
+  operator = '';
+
+  async start(settings: object, env: Record<string, string> = {}) {
+    this.servers = await testServers();
+    this.operator = this.servers.env.PROOFLOOP_ADMIN_TOKEN!;
+    this.env = { ...this.servers.env, ...env };
+    this.first = await this.add(SERVICE_NAMES, settings);
+    this.postgres = new Postgres(this.env.PROOFLOOP_DATABASE_URL);
+    await this.postgres.connect();
+  }
+
+  async add(names: readonly ServiceName[], settings: object): Promise<Replica> {
+    const folder = writeFiles(tempDir(), { 'proofloop.yaml': JSON.stringify(settings) });
+    const own = { PROOFLOOP_CONFIG: join(folder, 'proofloop.yaml'), PROOFLOOP_WORK_DIR: tempDir() };
+    const child = spawn(process.execPath, ['-e', HOST, ...names], {
+      env: cleanEnv({ ...this.env, ...own }),
+    });
+    this.children.push(child);
+    let logs = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (logs += text));
+    const line = await until('the services listened', () => {
+      if (child.exitCode !== null) throw new Error(logs);
+      return /^\{"urls".*\n/m.exec(logs)?.[0];
+    });
+    const { urls } = JSON.parse(line!);
+    for (const name of names) this.env[urlVariableOf(name)] ??= urls[name];
+    return { url: urls.gateway, logs: () => logs, kill: () => end(child) };
+  }
+
+  async stop() {
+    await this.postgres?.end();
+    await Promise.all(this.children.map(end));
+    await this.servers.stop();
+  }
+
+  api(token: string | null, path: string, options: Call = {}, { url } = this.first) {
+    return call({ url } as TestStack, `/v1${path}`, { token, ...options });
+  }
+
+  cli(token: string, ...args: string[]) {
+    const env = {
+      PROOFLOOP_HOME: tempDir(),
+      PROOFLOOP_URL: this.first.url,
+      PROOFLOOP_TOKEN: token,
+    };
+    return startCli(args, cleanEnv(env)).finished;
+  }
+
+  async token(tenant: string, role = 'admin'): Promise<string> {
+    return (await this.api(this.operator, '/tokens', { body: { tenant, role } })).json.token;
+  }
+
+  /** Every row of every table, as text. */
+  async rows(): Promise<string[]> {
+    const { rows: tables } = await this.postgres.query(
+      "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
+    );
+    const selects = tables.map(
+      ({ tablename: name }) => `SELECT '${name} ' || to_json(t) AS row FROM "${name}" t`,
+    );
+    return (await this.postgres.query(selects.join(' UNION ALL '))).rows
+      .map(({ row }) => row)
+      .sort();
+  }
+}
+
+async function end(child: ChildProcess) {
+  if (child.exitCode === null && child.signalCode === null && child.kill('SIGKILL'))
+    await once(child, 'exit');
+}
