@@ -13,6 +13,7 @@ import {
   successorSpec,
 } from '#run';
 import { Context } from '#service';
+import { recordSightings } from './findings/sightings';
 import { JobRepository, type QueuedJob } from './job.repository';
 import { recordOutcomes } from './learning/outcomes';
 import { RoutingService } from './learning/routing.service';
@@ -100,6 +101,7 @@ export class Decisions {
     await recordOutcomes(sql, key, before, events);
     const notices = noticeTypesOf(before.state, state, events);
     await storeNotices(sql, notices, state, version);
+    await recordSightings(sql, state.spec, events);
     // A run that a fault stopped keeps its jobs, for `resume`.
     if (state.end && (!state.fault || state.end.outcome === 'cancelled'))
       await this.jobs.removeAll(sql, key);

@@ -1,5 +1,7 @@
 import type { ServiceDefinition } from '#service';
 import { Decisions } from './decisions';
+import { FindingsController } from './findings/findings.controller';
+import { FindingsService } from './findings/findings.service';
 import { JobController } from './job.controller';
 import { JobRepository } from './job.repository';
 import { JobService } from './job.service';
@@ -16,10 +18,17 @@ import { Sweeper } from './sweeper';
 export const service: ServiceDefinition = {
   name: 'orchestrator',
   migrations,
-  controllers: [RunController, NoticeController, JobController, LearningController],
+  controllers: [
+    FindingsController,
+    RunController,
+    NoticeController,
+    JobController,
+    LearningController,
+  ],
   providers: [
     Decisions,
     RunService,
+    FindingsService,
     RunRepository,
     JobService,
     JobRepository,

@@ -1,5 +1,6 @@
 import { sqlMigration } from '#database';
 import { eventStoreMigrations } from '#event-store';
+import { findingsMigration } from './findings/migrations';
 import { learningMigrations } from './learning/migrations';
 import { createNotices } from './notices';
 import { runTraceMigration } from './run-trace';
@@ -50,6 +51,7 @@ export const migrations = [
      CREATE INDEX jobs_due ON jobs (kind, due_at)`,
   ),
   runTraceMigration,
+  findingsMigration,
   ...learningMigrations,
   createNotices,
 ];

@@ -13,6 +13,7 @@ import type {
 import { Database } from '#database';
 import { decide, reportOf } from '#run';
 import { Decisions } from './decisions';
+import { FindingsService } from './findings/findings.service';
 import { type RunKey, RunRepository } from './run.repository';
 
 const EVENTS_PER_PAGE = 200;
@@ -25,6 +26,7 @@ export class RunService {
     private readonly database: Database,
     private readonly runs: RunRepository,
     private readonly decisions: Decisions,
+    private readonly findings: FindingsService,
   ) {}
 
   async start({ spec, idempotency }: InputOf<typeof StartRun>): Promise<string> {
@@ -68,7 +70,7 @@ export class RunService {
   async report(key: RunKey): Promise<RunReport> {
     const { state, version } = await this.runs.load(this.database, key);
     if (!state) throw new Error(`Run ${key.run_id} has no events.`);
-    return reportOf(state, version);
+    return this.findings.hinted(key.tenant, reportOf(state, version));
   }
 
   /** Oldest first, with the generations that a rewind discarded. */

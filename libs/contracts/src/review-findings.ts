@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nextCursor, pageQuery } from './api/page';
 import { repositoryKey, runId, tenantId } from './ids';
 import { question } from './question';
 
@@ -64,15 +65,13 @@ export const knownFinding = reviewFinding.extend({
 });
 export type KnownFinding = z.infer<typeof knownFinding>;
 
-export const findingFilter = z.object({
+export const findingFilter = pageQuery(z.string().regex(/^\d{1,14}\.[a-z\d-]{1,60}$/), 100).extend({
   repository: repositoryKey.optional(),
   /** By the latest ruling. `open` is a finding with none. */
   status: z.enum(['open', ...rulingRequest.shape.ruling.options]).optional(),
-  limit: z.coerce.number().int().min(1).max(200).default(50),
-  offset: z.coerce.number().int().min(0).max(1_000_000).default(0),
 });
 
-export const findingList = z.object({ findings: z.array(knownFinding) });
+export const findingList = z.object({ findings: z.array(knownFinding), next_cursor: nextCursor });
 
 export const ListFindings = question(
   'orchestrator.findings',

@@ -9,6 +9,7 @@ const DEFINITIONS = [
   /^(?:[a-z()]+ )*(?:function\*?|def|class|fn|func|fun|sub|interface|struct|trait|impl|module|enum) (?:\([^)]*\) )?([\p{L}_$][\p{L}\d_$.]*)/u,
   /^(?:[a-z]+ )*([\w$.]+)(?: ?: [^=]+)? ?[=:] ?(?:async )?(?:function\b|(?:\([^)]*\)|[\w$]+)(?:: [^=]+)? ?=>)/,
   /^(?:[\w<>[\],.*&:]+ )*\*?([\w$]+) ?\([^()]*\)(?:: [^{]+| throws [\w, ]+| const)? ?\{$/,
+  /^(?:[\w<>*&:]+ )+[*&]*([\w:]+)\((?:void|[\w<>:]+[*&]* [*&]*\w[^()]*)\)$/,
   /^(?:(?:public|private|protected|static|async) )+(?:[\w<>[\],.]+ )?([\w$]+)\(/,
 ];
 

@@ -5,3 +5,4 @@ export * from './jobs';
 export { successorSpec } from './lineage';
 export * from './report';
 export type { RunState } from './state';
+export { graphOf } from './graph';
