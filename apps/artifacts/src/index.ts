@@ -1,5 +1,6 @@
 import { MAX_SEED_REQUEST_BYTES } from '#contracts';
 import type { ServiceDefinition } from '#service';
+import { ArtifactStore } from '#worker';
 import { ArtifactController } from './artifact.controller';
 import { ArtifactService } from './artifact.service';
 import { ManifestRepository } from './manifest.repository';
@@ -8,6 +9,8 @@ import { BodySweeper } from './prune/body-sweeper';
 import { PackSweeper } from './prune/pack-sweeper';
 import { PruneService } from './prune/prune.service';
 import { RunCatalog } from './prune/run-catalog';
+import { RemoteController } from './remotes/remote.controller';
+import { RemoteService } from './remotes/remote.service';
 import { ResultController } from './result.controller';
 import { ResultService } from './result.service';
 import { RetentionController } from './retention.controller';
@@ -21,9 +24,16 @@ export const service: ServiceDefinition = {
   blobs: true,
   // Whatever the gateway lets through, so that a result's own limit is the one that is named.
   bodyLimit: MAX_SEED_REQUEST_BYTES,
-  controllers: [ArtifactController, TreeController, ResultController, RetentionController],
+  controllers: [
+    ArtifactController,
+    TreeController,
+    ResultController,
+    RetentionController,
+    RemoteController,
+  ],
   providers: [
     ...[ArtifactService, TreeService, ResultService, ManifestRepository, UsesRepository],
     ...[PruneService, RunCatalog, BodySweeper, PackSweeper],
+    ...[RemoteService, ArtifactStore],
   ],
 };

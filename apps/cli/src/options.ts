@@ -57,7 +57,12 @@ export function withReportOptions(command: Command): Command {
 /** For every command that runs checks. */
 export function withCheckOptions(command: Command): Command {
   return command
-    .option('--repo <dir>', 'the git repository', '.')
+    .option('--repo <dir>', 'the git repository; `run` and `auto` also take its URL', '.')
+    .option(
+      '--profile <name>',
+      "the operator's profile (default: the one for the repository's URL)",
+      nonBlank,
+    )
     .option('--sealed <dir>', 'a folder laid over the tree only while checks run')
     .option(
       '--repeats <n>',

@@ -22,6 +22,7 @@ import { ReferenceController } from './reference/reference.controller';
 import { SwaggerUiController } from './reference/swagger-ui.controller';
 import { Dispatcher } from './routing/dispatcher';
 import { Idempotency } from './routing/idempotency';
+import { remoteControllers, remoteProviders } from './remotes';
 import { mountTable } from './routing/mount-table';
 import { EventFeed } from './runs/event-feed';
 import { RunController } from './runs/run.controller';
@@ -51,6 +52,7 @@ export const service: ServiceDefinition = {
     RunController,
     ArtifactController,
     SpendController,
+    ...remoteControllers,
     MeteringController,
     LearningController,
     BenchmarkController,
@@ -73,6 +75,7 @@ export const service: ServiceDefinition = {
     InterviewService,
     RunService,
     EventFeed,
+    ...remoteProviders,
     BenchmarkRepository,
   ],
 };

@@ -1,6 +1,7 @@
 import { sqlMigration } from '#database';
 import { benchmarkMigration } from './benchmarks/migrations';
 import { tenantMigrations } from './tenant-migrations';
+import { remoteMigrations } from './remotes/migrations';
 
 export const migrations = [
   sqlMigration(
@@ -19,4 +20,5 @@ export const migrations = [
   ),
   benchmarkMigration,
   ...tenantMigrations,
+  ...remoteMigrations,
 ];

@@ -4,6 +4,7 @@ import { answerText, goalText } from './interviews';
 import { MOST_GENERATIONS } from './lineage';
 import { modelProtocol } from './models';
 import { question } from './question';
+import { profileName, remoteRequest } from './remotes';
 import { recordedEvent, runReport, runSummary } from './report';
 import {
   agentChoice,
@@ -28,18 +29,28 @@ export const runRequest = z
     seed_id: seedId.optional(),
     goal: goalText.optional(),
     limits: limits.prefault({}),
-    repository: repositoryKey,
-    base: revision,
+    /** Give an uploaded base, or a remote for the server to fetch. */
+    repository: repositoryKey.optional(),
+    base: revision.optional(),
+    remote: remoteRequest.optional(),
+    /** One of the tenant's profiles. Without it, the one whose url is `remote.url` or `origin`. */
+    profile: profileName.optional(),
+    origin: z.string().max(2000).optional(),
     mode: runMode.default('run'),
     /** Takes the place of the Seed's own. */
     task_type: taskType.optional(),
     head: revision.optional(),
     agent: agentChoice.optional(),
-    author: commitAuthor.default({ name: 'Proofloop', email: 'proofloop@localhost' }),
+    author: commitAuthor.optional(),
     options: runOptions.prefault({}),
     /** Shown in the report, such as that the checkout had uncommitted changes. */
     warnings: z.array(z.string().max(1000)).max(20).default([]),
   })
+  .refine(
+    ({ remote, repository, base, head }) =>
+      remote ? !(repository ?? base ?? head) : repository && base,
+    { error: 'give either repository and base, or remote without a head' },
+  )
   .refine(({ mode, head }) => (mode === 'verify') === (head !== undefined), {
     path: ['head'],
     error: 'goes with the mode "verify", and only with it',

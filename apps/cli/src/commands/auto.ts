@@ -4,7 +4,7 @@ import { withApi } from '../api';
 import { storedSeed } from '../interview/seeds';
 import { note } from '../output';
 import { checkWritable } from '../runs/conclude';
-import { fromCheckout } from '../runs/from-checkout';
+import { fromRepo } from '../runs/from-repo';
 import { type LaunchFlags, refuseBadLaunch, seeThrough } from '../runs/launch';
 import { type RunFlags, submit } from '../runs/submit';
 
@@ -27,7 +27,7 @@ export async function auto(
     );
   }
   await Promise.all([refuseBadLaunch(options), checkWritable(out)]);
-  const submission = await fromCheckout('run', { goal }, options);
+  const submission = await fromRepo('run', { goal }, options);
   return withApi(async (api) =>
     seeThrough(
       api,

@@ -1,7 +1,7 @@
 import { Refusal } from '#common';
 import { withApi } from '../api';
 import { isStored } from '../interview/seeds';
-import { fromCheckout } from '../runs/from-checkout';
+import { fromRepo } from '../runs/from-repo';
 import { type LaunchFlags, refuseBadLaunch, seeThrough } from '../runs/launch';
 import { type RunFlags, submit } from '../runs/submit';
 import { readSeedFile } from '../seed-file';
@@ -19,7 +19,7 @@ export async function run(seed: string, options: RunOptions): Promise<number> {
   const source = isStored(seed)
     ? { id: seed }
     : { path: seed, bytes: (await readSeedFile(seed)).bytes };
-  const submission = await fromCheckout(options.dryRun ? 'dry-run' : 'run', source, options);
+  const submission = await fromRepo(options.dryRun ? 'dry-run' : 'run', source, options);
   return withApi(async (api) =>
     seeThrough(api, await submit(api, submission), options, submission.checkout),
   );

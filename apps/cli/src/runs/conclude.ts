@@ -41,6 +41,7 @@ export async function fetchBranch(
   const { pack, branch, commit, run_id } = report;
   if (!pack || !branch || !commit) return;
   if (!checkout) {
+    if (report.remote?.published) return;
     note('The run began in another repository, so its branch was not fetched. Add --repo DIR.');
     return;
   }

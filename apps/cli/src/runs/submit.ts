@@ -1,8 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import type { AgentChoice, Revision, RunMode, RunRequestBody, TaskType } from '#contracts';
-import type { Checkout } from '#git';
+import type {
+  AgentChoice,
+  PublishMode,
+  RemoteRequest,
+  Revision,
+  RunMode,
+  RunRequestBody,
+  TaskType,
+} from '#contracts';
+import { type Checkout, LocalFolders } from '#git';
 import type { Api } from '../api';
+import { uploadContent } from './content';
 import type { FolderFile } from './sealed-folder';
 
 export interface LimitFlags {
@@ -25,6 +34,8 @@ export type SeedSource = { path: string; bytes: Buffer } | { id: string } | { go
 /** The flags that shape a run. Each command takes those that make sense for it. */
 export interface RunFlags extends LimitFlags {
   repo: string;
+  profile?: string;
+  publish?: PublishMode;
   type?: TaskType;
   sealed?: string;
   repeats?: number;
@@ -58,10 +69,15 @@ export interface Submission {
   flags: RunFlags;
 }
 
+export interface RemoteSubmission extends Omit<Submission, 'checkout' | 'base' | 'head'> {
+  remote: RemoteRequest;
+  checkout?: undefined;
+}
+
 /** Sends each tree as what it adds to one that the server has. History does not travel. */
 export async function upload(
   { client }: Pick<Api, 'client'>,
-  checkout: Checkout,
+  checkout: Pick<Checkout, 'hasTree' | 'pack'>,
   key: string,
   trees: string[],
 ): Promise<void> {
@@ -85,7 +101,7 @@ export async function upload(
 
 async function storeSeed(
   { client }: Api,
-  { seed, sealed }: Submission,
+  { seed, sealed }: Pick<Submission, 'seed' | 'sealed'>,
 ): Promise<{ seed_id: string } | { goal: string }> {
   if (!('bytes' in seed)) return 'id' in seed ? { seed_id: seed.id } : seed;
   const body = {
@@ -101,27 +117,44 @@ async function storeSeed(
   return { seed_id: (await client.post('/seeds', { body })).seed_id };
 }
 
-/** Stores the Seed and uploads the trees, which is all but starting the run. */
-export async function requestFor(api: Api, submission: Submission): Promise<RunRequestBody> {
-  const { mode, checkout, base, head, agent, warnings, flags } = submission;
+async function sendCode(
+  api: Api,
+  { checkout, base, head, warnings }: Submission,
+): Promise<Partial<RunRequestBody>> {
   const repository = await checkout.key();
-  const [source, author] = await Promise.all([
-    storeSeed(api, submission),
+  const folders = new LocalFolders(checkout.root);
+  const trees: [string, ...string[]] = head ? [base.tree, head.tree] : [base.tree];
+  const [author, { content, warnings: lacks }] = await Promise.all([
     checkout.author(),
-    upload(api, checkout, repository, head ? [base.tree, head.tree] : [base.tree]),
+    uploadContent(folders, trees, (from, tree) => upload(api, from, repository, [tree])),
+    upload(api, checkout, repository, trees),
+  ]);
+  return {
+    ...{ repository, head, author, origin: folders.origin },
+    base: { ...base, content },
+    warnings: [...warnings, ...lacks],
+  };
+}
+
+/** Stores the Seed and uploads the trees, which is all but starting the run. */
+export async function requestFor(
+  api: Api,
+  submission: Submission | RemoteSubmission,
+): Promise<RunRequestBody> {
+  const { mode, agent, flags } = submission;
+  const [source, code] = await Promise.all([
+    storeSeed(api, submission),
+    submission.checkout ? sendCode(api, submission) : { remote: submission.remote },
   ]);
   const { workers, retries, repeats, sandbox, model, review, consensus } = flags;
   return {
     ...source,
+    ...code,
     limits: limitsOf(flags),
-    repository,
+    profile: flags.profile,
     mode,
     task_type: flags.type,
-    base,
-    head,
     agent,
-    author,
-    warnings,
     options: {
       workers,
       retries,
@@ -141,7 +174,7 @@ export async function requestFor(api: Api, submission: Submission): Promise<RunR
   };
 }
 
-export async function submit(api: Api, submission: Submission): Promise<string> {
+export async function submit(api: Api, submission: Submission | RemoteSubmission): Promise<string> {
   const body = await requestFor(api, submission);
   const idempotencyKey = randomUUID();
   return (await api.client.post('/runs', { body, idempotencyKey })).run_id;

@@ -13,7 +13,6 @@ import {
   GetRun,
   GetSpend,
   type InputOf,
-  RequireTrees,
   type RunCommand,
   type RunReport,
   type RunRequest,
@@ -26,6 +25,7 @@ import { planOf, titleOf } from '#seed';
 import { Context, internalClient, Questions, sha256 } from '#service';
 import { holdOffPrune } from '../artifacts/wake-run';
 import type { Caller } from '../auth/caller';
+import { Sources } from '../remotes/sources';
 import { SeedService } from '../seeds/seed.service';
 import { refuseHostAccess, refuseWithoutModel } from './admission';
 import { pathOf } from './task-type';
@@ -44,6 +44,7 @@ export class RunService {
     private readonly context: Context,
     private readonly questions: Questions,
     private readonly seeds: SeedService,
+    private readonly sources: Sources,
   ) {
     this.verification = internalClient(context, 'verification');
   }
@@ -105,16 +106,15 @@ export class RunService {
 
   /** Everything that can be refused is refused here, before the run exists. */
   private async specOf(tenant: string, request: RunRequest): Promise<RunSpec> {
-    const { seed_id, goal, repository, base, head, mode, options, limits } = request;
-    const trees = head ? [base.tree, head.tree] : [base.tree];
-    const [plan, { protocols }] = await Promise.all([
+    const { seed_id, goal, mode, options, limits } = request;
+    const [plan, { protocols }, { profile, ...source }] = await Promise.all([
       seed_id === undefined
         ? { goal: titleOf(goal ?? ''), criteria: [], warnings: [], task_type: undefined }
         : this.seeds.projection(tenant, seed_id).then((seed) => planOf(seed_id, seed)),
       this.questions.ask(DescribeModels, { tenant }),
-      this.questions.ask(RequireTrees, { tenant, repository, trees }),
+      this.sources.resolve(tenant, request),
     ]);
-    const { isAudit, ...path } = pathOf(request, plan.task_type);
+    const { isAudit, ...path } = pathOf({ ...request, base: source.base }, plan.task_type);
     const auth = options.agent_auth;
     const review = options.review && (protocols.length > 0 || auth === 'own');
     if (
@@ -148,14 +148,13 @@ export class RunService {
       deadline: limits.deadline,
       ...plan,
       ...path,
-      repository,
-      base,
+      ...source,
       agent,
-      author: request.author,
-      warnings: [...request.warnings, ...plan.warnings],
+      warnings: [...request.warnings, ...source.warnings, ...plan.warnings],
       policy: {
         ...options,
         review,
+        profile,
         workers: options.workers ?? runs.workers,
         generations: options.generations ?? (runs.auto_evolve ? runs.generations : 1),
         concurrency_groups: runs.concurrency_groups,

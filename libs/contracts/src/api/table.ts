@@ -4,6 +4,7 @@ import { interviewRoutes } from './interviews';
 import { learningRoutes } from './learning';
 import { metaRoutes } from './meta';
 import { meteringRoutes } from './metering';
+import { remoteRoutes } from './remotes';
 import type { Method, Route } from './route';
 import { runRoutes } from './runs';
 import { seedRoutes } from './seeds';
@@ -17,6 +18,7 @@ export const API = {
   ...seedRoutes,
   ...interviewRoutes,
   ...artifactRoutes,
+  ...remoteRoutes,
   ...spendRoutes,
   ...meteringRoutes,
   ...learningRoutes,

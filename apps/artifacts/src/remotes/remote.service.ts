@@ -1,0 +1,64 @@
+import { Inject, Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { type BlobStore, getBody } from '#blobs';
+import { identityOf, KeyedQueue } from '#common';
+import type { Cloned, CloneOrder, Credential, Published, PushOrder } from '#contracts';
+import { Access, checkedUrl, pushBranch, withClone } from '#forge';
+import type { Scope, Scratch } from '#git';
+import { BLOBS, Context, sha256 } from '#service';
+import { ArtifactStore } from '#worker';
+import { TreeService } from '../tree.service';
+
+/** Each holds a repository on the disk while it lasts. */
+const CLONES_AT_ONCE = 4;
+
+/** Fetches from and pushes to git remotes. Credentials come with each order and are not kept. */
+@Injectable()
+export class RemoteService {
+  private readonly clones = pLimit(CLONES_AT_ONCE);
+  private readonly branches = new KeyedQueue();
+
+  constructor(
+    private readonly context: Context,
+    @Inject(BLOBS) private readonly blobs: BlobStore,
+    private readonly trees: TreeService,
+    private readonly artifacts: ArtifactStore,
+  ) {}
+
+  clone(tenant: string, { url, ref, credentials }: CloneOrder): Promise<Cloned> {
+    const { git, limits } = this.context.settings;
+    const repository = sha256(identityOf(checkedUrl(git, url))).slice(0, 32);
+    const order = { url, ref, mostBytes: limits.tree_bytes };
+    return this.clones(() =>
+      withClone(this.access(credentials), order, async ({ scratch, ...cloned }) => {
+        const { tree, content } = cloned.base;
+        await this.store({ tenant, repository }, scratch, content ? [tree, content] : [tree]);
+        return { repository, ...cloned };
+      }),
+    );
+  }
+
+  push(tenant: string, order: PushOrder): Promise<Published> {
+    const { run_id, branch, credentials } = order;
+    // A repeated job may arrive while the first is still at work.
+    return this.branches.run(`${tenant}/${branch}`, async () => {
+      const { pack, ...pushed } = await pushBranch(this.access(credentials), order, () =>
+        getBody(this.blobs, tenant, order.pack),
+      );
+      return { ...pushed, pack: await this.artifacts.put({ tenant, run_id }, 'pack', pack) };
+    });
+  }
+
+  private async store(scope: Scope, scratch: Scratch, trees: string[]): Promise<void> {
+    const known = await this.trees.recent(scope);
+    for (const tree of trees.filter((each) => !known.includes(each))) {
+      const pack = scratch.pack(tree);
+      await this.trees.store(scope.tenant, { ...scope, tree }, pack).finally(() => pack.destroy());
+    }
+  }
+
+  private access(credentials: Credential[]): Access {
+    const { settings, stopping } = this.context;
+    return new Access(settings.git, settings.env, credentials, stopping);
+  }
+}

@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { messageOf, Refusal } from '#common';
+import type { CredentialKind } from '#contracts';
+import { withApi } from '../api';
+import { type JsonOption, note, print, printJson } from '../output';
+
+type Options = JsonOption & { tenant?: string };
+
+/** Never an argument, which other users and the shell's history would see. */
+async function readSecret(file: string | undefined): Promise<string> {
+  if (file === undefined && process.stdin.isTTY) {
+    throw new Refusal('invalid', 'Pipe the secret to standard input, or name its --file.');
+  }
+  const secret = await (file === undefined ? text(process.stdin) : readFile(file, 'utf8')).catch(
+    (error: unknown) => {
+      throw new Refusal('invalid', `Cannot read the secret: ${messageOf(error)}`);
+    },
+  );
+  if (!secret.trim()) throw new Refusal('invalid', 'The secret is empty.');
+  return secret;
+}
+
+export async function setCredential(
+  name: string,
+  options: Options & { kind: CredentialKind; url: string; username?: string; file?: string },
+): Promise<number> {
+  const { kind, url, username, tenant, json } = options;
+  const body = { kind, url, username, secret: await readSecret(options.file) };
+  return withApi(async ({ client }) => {
+    const input = { params: { name }, query: { tenant }, body };
+    const stored = await client.put('/credentials/{name}', input);
+    if (json) printJson(stored);
+    else print(`Stored ${name}, the ${kind} credential for ${url}.`);
+    return 0;
+  });
+}
+
+export function listCredentials({ tenant, json }: Options): Promise<number> {
+  return withApi(async ({ client }) => {
+    const { credentials } = await client.get('/credentials', { query: { tenant } });
+    const width = Math.max(...credentials.map(({ name }) => name.length));
+    if (json) printJson({ credentials });
+    else if (credentials.length === 0) note('There are none. Store one with `credential set`.');
+    else {
+      for (const { name, kind, url } of credentials) {
+        print(`${name.padEnd(width)}  ${kind.padEnd(7)}  ${url}`);
+      }
+    }
+    return 0;
+  });
+}
+
+export function removeCredential(name: string, { tenant, json }: Options): Promise<number> {
+  return withApi(async ({ client }) => {
+    const input = { params: { name }, query: { tenant } };
+    const removed = await client.delete('/credentials/{name}', input);
+    if (json) printJson(removed);
+    else print(`Removed ${name}.`);
+    return 0;
+  });
+}

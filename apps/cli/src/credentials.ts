@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import { type Add, withJson } from './options';
+
+export function addCredentialCommands(program: Command, add: Add): void {
+  const parent = program
+    .command('credential')
+    .description('tokens and keys for git remotes, forges and signing');
+  const commands = [
+    add(parent, 'set <name>', 'store a secret, read from standard input or --file', () =>
+      import('./commands/credential.js').then((m) => m.setCredential),
+    )
+      .addOption(
+        new Option('--kind <kind>', 'what it is for')
+          .choices(['token', 'ssh', 'signing', 'webhook'])
+          .default('token'),
+      )
+      .requiredOption('--url <url>', 'it is used for this URL and those beneath it')
+      .option('--username <name>', "a token's user, for servers that ask for one")
+      .option('--file <path>', 'read the secret from this file'),
+    add(parent, 'list', 'list them, without their secrets', () =>
+      import('./commands/credential.js').then((m) => m.listCredentials),
+    ),
+    add(parent, 'remove <name>', 'remove one', () =>
+      import('./commands/credential.js').then((m) => m.removeCredential),
+    ),
+  ];
+  for (const command of commands) {
+    withJson(command).option('--tenant <name>', 'another tenant, for the admin token');
+  }
+}
+
+/** For the commands that start work. */
+export function withRemoteOptions(command: Command): Command {
+  return command.addOption(
+    new Option(
+      '--publish <what>',
+      'with --repo URL: what becomes of the result (default: pull-request, where a forge is known)',
+    ).choices(['pull-request', 'branch', 'none']),
+  );
+}

@@ -1,0 +1,35 @@
+import { clip, oneLine, plural, unique } from '#common';
+import { formatOf, gatherContent, type LocalFolders, LocalSource, Scratch } from '#git';
+import { note } from '../output';
+
+const MOST_NAMED = 3;
+
+function warning(paths: string[], noun: string, fix: string): string[] {
+  if (paths.length === 0) return [];
+  const all = unique(paths);
+  const named = all.slice(0, MOST_NAMED).map((path) => clip(oneLine(path), 100));
+  const list = named.join(', ') + (all.length > MOST_NAMED ? ', …' : '');
+  return [
+    `The checkout lacks ${plural(all.length, noun)} (${list}), and so does the run. Fetch with \`${fix}\`.`,
+  ];
+}
+
+/** Sends the submodules and LFS files that these trees point to, as far as the checkout has them. */
+export async function uploadContent(
+  folders: LocalFolders,
+  trees: [string, ...string[]],
+  upload: (from: Scratch, tree: string) => Promise<void>,
+): Promise<{ content?: string; warnings: string[] }> {
+  if (!folders.mayHaveContent) return { warnings: [] };
+  return Scratch.within(formatOf(trees[0]), async (scratch) => {
+    const source = await LocalSource.open(scratch, folders);
+    const { content, missing } = await gatherContent(scratch, trees, source);
+    if (content) await upload(scratch, content);
+    const warnings = [
+      ...warning(missing.submodules, 'submodule', 'git submodule update --init --recursive'),
+      ...warning(missing.files, 'Git LFS file', 'git lfs pull'),
+    ];
+    for (const text of warnings) note(`Warning: ${text}`);
+    return { content, warnings };
+  });
+}

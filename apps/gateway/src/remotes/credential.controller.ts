@@ -1,0 +1,40 @@
+import { Controller } from '@nestjs/common';
+import { Refusal } from '#common';
+import { problemWith } from '#forge';
+import { tenantFor } from '../auth/caller';
+import { type Answer, type Call, Serves } from '../routing/serves';
+import { CredentialRepository } from './credential.repository';
+
+@Controller()
+export class CredentialController {
+  constructor(private readonly credentials: CredentialRepository) {}
+
+  @Serves('GET /credentials')
+  async list({ caller, query }: Call<'GET /credentials'>): Answer<'GET /credentials'> {
+    return { credentials: await this.credentials.list(tenantFor(caller, query.tenant)) };
+  }
+
+  @Serves('PUT /credentials/{name}')
+  set({
+    caller,
+    params,
+    query,
+    body,
+  }: Call<'PUT /credentials/{name}'>): Answer<'PUT /credentials/{name}'> {
+    const tenant = tenantFor(caller, query.tenant);
+    const credential = { ...body, secret: body.secret.replaceAll('\r\n', '\n').trim() };
+    const problem = problemWith(credential);
+    if (problem) throw new Refusal('invalid', problem);
+    return this.credentials.set(tenant, params.name, credential);
+  }
+
+  @Serves('DELETE /credentials/{name}')
+  async remove({
+    caller,
+    params,
+    query,
+  }: Call<'DELETE /credentials/{name}'>): Answer<'DELETE /credentials/{name}'> {
+    await this.credentials.remove(tenantFor(caller, query.tenant), params.name);
+    return params;
+  }
+}

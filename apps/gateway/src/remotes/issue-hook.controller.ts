@@ -1,0 +1,82 @@
+import { Controller } from '@nestjs/common';
+import { clip, parseGitUrl, Refusal } from '#common';
+import type { RunRequestBody } from '#contracts';
+import { Access, forgeOf, isAuthentic, type LabelledIssue, labelledIssue } from '#forge';
+import { Context, sha256 } from '#service';
+import type { RepositoryProfile } from '#settings';
+import { type Answer, type Call, Serves } from '../routing/serves';
+import { CredentialRepository } from './credential.repository';
+import { TriggerRepository } from './trigger.repository';
+import { TriggerService } from './trigger.service';
+
+const HOOK = 'POST /issue-hooks/{profile}';
+const GOAL_LENGTH = 50_000;
+
+function eventOf(body: Buffer): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw new Refusal('invalid', "Set the webhook's content type to application/json.");
+  }
+}
+
+function requestFor(
+  name: string,
+  { url = '', issues }: RepositoryProfile,
+  { number, title, text }: LabelledIssue,
+): RunRequestBody {
+  return {
+    goal: clip(`${title}\n\n${text}`.replaceAll('\0', '').trim(), GOAL_LENGTH),
+    profile: name,
+    remote: { url, publish: 'pull-request', issue: number },
+    agent: issues?.agent === undefined ? undefined : { name: issues.agent },
+    limits: { budget: { usd: issues?.budget_usd } },
+  };
+}
+
+@Controller()
+export class IssueHookController {
+  constructor(
+    private readonly context: Context,
+    private readonly credentials: CredentialRepository,
+    private readonly triggers: TriggerRepository,
+    private readonly service: TriggerService,
+  ) {}
+
+  @Serves('GET /issue-triggers')
+  async list({ caller }: Call<'GET /issue-triggers'>): Answer<'GET /issue-triggers'> {
+    return { triggers: await this.triggers.latest(caller.tenant) };
+  }
+
+  @Serves(HOOK)
+  async receive({ params, headers, body }: Call<typeof HOOK>): Answer<typeof HOOK> {
+    const { settings, stopping } = this.context;
+    const { profile: name } = params;
+    // A stranger is not told which profiles there are.
+    const refusal = new Refusal(
+      'unauthorized',
+      'The delivery is not signed with the webhook secret of a profile that takes issues.',
+    );
+    const profile = Object.hasOwn(settings.repositories, name)
+      ? settings.repositories[name]
+      : undefined;
+    const url = parseGitUrl(profile?.url ?? '');
+    const forge = url && forgeOf(settings.git, url);
+    if (!profile?.issues || !forge) throw refusal;
+    const tenant = profile.issues.tenant ?? profile.tenants[0] ?? '';
+    const secrets = await this.credentials.open(tenant, 'webhook');
+    const access = new Access(settings.git, settings.env, secrets, stopping);
+    const secret = access.credential('webhook', forge.page)?.secret;
+    const delivery = { headers: headers as Record<string, string>, body };
+    if (!secret || !isAuthentic(forge.kind, delivery, secret, new Date())) throw refusal;
+
+    const issue = labelledIssue(forge.kind, eventOf(body), profile.issues.label);
+    // An organisation's webhook tells of all its repositories.
+    if (issue?.project.toLowerCase() !== forge.project.toLowerCase()) {
+      return { state: 'ignored', run_id: null, problem: null };
+    }
+    const id = sha256(JSON.stringify([tenant, name, issue.number, issue.labelled_at]));
+    const request = requestFor(name, profile, issue);
+    return this.service.receive({ id, tenant, profile: name, issue: issue.number, request });
+  }
+}

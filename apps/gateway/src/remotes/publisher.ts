@@ -1,0 +1,89 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { clip, messageOf, Refusal } from '#common';
+import {
+  GetLineage,
+  type JobInput,
+  type JobOutput,
+  outcome,
+  type Published,
+  type PushOrder,
+} from '#contracts';
+import { Access, checkedUrl, describeRun, forgeOf, openRequest, RateLimited } from '#forge';
+import type { HttpClient } from '#http';
+import { Context, internalClient, Questions } from '#service';
+import { JobFailure, JobWorker } from '#worker';
+import { RunService } from '../runs/run.service';
+import { CredentialRepository } from './credential.repository';
+
+const SLOTS = 4;
+
+/** Trouble that may pass is tried again, and a rate limit is waited out. */
+function asJobFailure(error: unknown): JobFailure {
+  const resume_at = error instanceof RateLimited ? error.until.toISOString() : undefined;
+  const permanent = error instanceof Refusal && error.kind !== 'unavailable';
+  const message = clip(messageOf(error), 1500);
+  return new JobFailure({ cause: 'platform', message, resume_at }, permanent);
+}
+
+/** The `publish` job. It is the gateway's, so that no credential comes near an agent's worker. */
+@Injectable()
+export class Publisher implements OnApplicationBootstrap {
+  private readonly artifacts: HttpClient;
+
+  constructor(
+    private readonly context: Context,
+    private readonly worker: JobWorker,
+    private readonly questions: Questions,
+    private readonly credentials: CredentialRepository,
+    private readonly runs: RunService,
+  ) {
+    this.artifacts = internalClient(context, 'artifacts');
+  }
+
+  onApplicationBootstrap(): void {
+    this.worker.serve('publish', SLOTS, (job, signal) =>
+      this.publish(job, signal).catch((error: unknown) => {
+        throw asJobFailure(error);
+      }),
+    );
+  }
+
+  private async publish(
+    job: JobInput<'publish'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<'publish'>> {
+    const { run, remote, delivery, conclusion } = job;
+    const { tenant, run_id } = run;
+    const { git, env } = this.context.settings;
+    const credentials = await this.credentials.open(tenant, 'token', 'ssh', 'signing');
+    const { generations } = await this.questions.ask(GetLineage, { tenant, run_id });
+    const order: PushOrder = {
+      ...{ run_id, credentials, url: remote.url, base: run.base.commit ?? '' },
+      ...delivery,
+      replaces: generations.flatMap(({ lineage }) => lineage.delivered.map(({ commit }) => commit)),
+    };
+    const pushed = await this.artifacts.json<Published>(`/tenants/${tenant}/pushes`, {
+      body: order,
+      signal,
+    });
+    if (remote.publish !== 'pull-request') return pushed;
+
+    const forge = forgeOf(git, checkedUrl(git, remote.url));
+    if (!forge)
+      throw new Refusal('invalid', `git.forges no longer names the host of ${remote.url}.`);
+    const report = await this.runs.get({ tenant, run_id });
+    const ended = {
+      ...report,
+      ...conclusion,
+      outcome: outcome.parse(conclusion.outcome),
+      commit: pushed.commit,
+      remote: undefined,
+    };
+    const opened = await openRequest(new Access(git, env, credentials, signal), forge, {
+      ...describeRun({ ...ended, state: 'ended', stage: 'ended' }, forge.kind, remote.issue),
+      branch: delivery.branch,
+      target: remote.target ?? '',
+    });
+    return { ...pushed, ...opened };
+  }
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { runId, tenantId } from '../ids';
+import {
+  credentialName,
+  credentialRequest,
+  credentialSummary,
+  issueTrigger,
+  profileName,
+} from '../remotes';
+import { area } from './route';
+
+const params = z.object({ name: credentialName });
+const query = z.object({
+  tenant: tenantId.optional().describe('Another tenant, for the admin token.'),
+});
+
+export const remoteRoutes = area('Git remotes', {
+  'GET /credentials': {
+    summary: 'List credentials, without their secrets',
+    role: 'admin',
+    query,
+    response: z.object({ credentials: z.array(credentialSummary) }),
+  },
+  'PUT /credentials/{name}': {
+    summary: 'Store or replace a credential',
+    description: 'It is encrypted at rest, and no route returns its secret.',
+    role: 'admin',
+    params,
+    query,
+    body: credentialRequest,
+    response: credentialSummary,
+  },
+  'DELETE /credentials/{name}': {
+    summary: 'Remove a credential',
+    role: 'admin',
+    params,
+    query,
+    response: z.object({ name: credentialName }),
+  },
+  'POST /issue-hooks/{profile}': {
+    summary: "Receive GitHub's or GitLab's issue events",
+    description:
+      "It takes the forge's signature in place of a token. The profile's label starts `auto`.",
+    role: 'anyone',
+    params: z.object({ profile: profileName }),
+    body: 'raw',
+    bodyLimit: 4 * 1024 * 1024,
+    response: z.object({
+      state: z.enum(['ignored', ...issueTrigger.shape.state.options]),
+      run_id: runId.nullable(),
+      problem: z.string().nullable(),
+    }),
+  },
+  'GET /issue-triggers': {
+    summary: 'The latest 100 labelled issues, and what came of each',
+    role: 'viewer',
+    response: z.object({ triggers: z.array(issueTrigger) }),
+  },
+});

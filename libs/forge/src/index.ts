@@ -1,0 +1,11 @@
+export { Access, checkedUrl } from './access';
+export { problemWith } from './credentials';
+export { RateLimited, RemoteRefusal } from './errors';
+export * from './hooks/labels';
+export { isAuthentic } from './hooks/signature';
+export { type Clone, withClone } from './remote/clone';
+export { pushBranch } from './remote/push';
+export { describeRun } from './requests/description';
+export { type Forge, forgeOf, tokenFor } from './requests/forges';
+export { openRequest } from './requests/open-request';
+export { programPath } from './remote/programs';

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { Published } from '#contracts';
+import type { Access } from '../access';
+import { RemoteRefusal } from '../errors';
+import { type Answer, callWeb, jsonOf, type WebCall } from '../web';
+import { type Forge, tokenFor } from './forges';
+
+export type PullRequest = NonNullable<Published['pull_request']>;
+
+export interface Wanted {
+  branch: string;
+  target: string;
+  title: string;
+  body: string;
+  draft: boolean;
+}
+
+/** What each forge's pull or merge requests can do. */
+export interface Requests<Found extends PullRequest> {
+  /** Those from the repository's own branch, newest first. */
+  list(branch: string): Promise<Found[]>;
+  create(wanted: Wanted): Promise<Found>;
+  update(found: Found, wanted: Wanted): Promise<Found>;
+}
+
+const MOST_PAGES = 20;
+
+export function nextPage(link: string | string[] | undefined): string | undefined {
+  return /<([^<>]+)>\s*;\s*rel="?next\b/.exec([link ?? []].flat().join(','))?.[1];
+}
+
+/** A forge's JSON API. Its token goes to no other origin, whatever a redirect or a link says. */
+export class Api {
+  private readonly token: string;
+
+  constructor(
+    private readonly access: Access,
+    private readonly forge: Forge,
+    private readonly headers: Record<string, string> = {},
+  ) {
+    this.token = tokenFor(access, forge);
+  }
+
+  async send<T>(
+    method: WebCall['method'],
+    url: string,
+    body: object,
+    schema: z.ZodType<T>,
+  ): Promise<T> {
+    return jsonOf(await this.call(url, { method, body }), schema);
+  }
+
+  async all<T>(first: string, query: Record<string, string>, item: z.ZodType<T>): Promise<T[]> {
+    const found: T[] = [];
+    let url: string | undefined =
+      `${first}?${new URLSearchParams({ ...query, per_page: '100' }).toString()}`;
+    for (let page = 0; url !== undefined; page++) {
+      if (page === MOST_PAGES) throw new RemoteRefusal(`${first} has over ${MOST_PAGES} pages.`);
+      const answer: Answer = await this.call(url, {});
+      found.push(...(await jsonOf(answer, z.array(item))));
+      url = nextPage(answer.headers.link);
+    }
+    return found;
+  }
+
+  private call(url: string, call: Pick<WebCall, 'method' | 'body'>): Promise<Answer> {
+    const { origin } = new URL(this.forge.api);
+    return callWeb(this.access, new URL(url, origin), {
+      ...call,
+      headers: () => ({ ...this.headers, authorization: `Bearer ${this.token}` }),
+      admit(next) {
+        if (next.origin === origin) return;
+        throw new RemoteRefusal(`${origin} leads to ${next.origin}, which is not its API.`);
+      },
+    });
+  }
+}

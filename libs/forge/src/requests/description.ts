@@ -1,0 +1,52 @@
+import { clip, oneLine } from '#common';
+import type { RunReport } from '#contracts';
+import { reportMarkdown } from '#report';
+import type { Wanted } from './api';
+import type { Forge } from './forges';
+
+/** Both count characters, so the same number of bytes always fits. */
+const LONGEST_BODY = { github: 65_536, gitlab: 1_048_576 };
+const TITLE_LENGTH = 100;
+const JOINER = '\u2060';
+
+/**
+ * The report has escaped its markup and its mentions. A forge still finds references to issues in
+ * the text as it is shown, and would close one for "fixes #1".
+ */
+function withoutReferences(markdown: string): string {
+  return markdown
+    .replace(/\\[#~$]|[!%](?=[\w"])|\bGH-(?=\d)/gi, '$&&#8288;')
+    .replace(/^\//gm, '&#47;');
+}
+
+function titleOf(goal: string): string {
+  const text = clip(oneLine(goal), TITLE_LENGTH).replace(
+    /[@#!](?=\w)|\bGH-(?=\d)/gi,
+    `$&${JOINER}`,
+  );
+  // To GitLab, a title that begins so is a draft.
+  return /^\W*(draft|wip)\b/i.test(text) || !text ? `Proofloop: ${text}` : text;
+}
+
+/** Cut at the end of a line, so that no escape is split. */
+function fitted(text: string, bytes: number, notice: string): string {
+  const whole = Buffer.from(text);
+  if (whole.length <= bytes) return text;
+  const room = bytes - Buffer.byteLength(notice);
+  return whole.toString('utf8', 0, whole.lastIndexOf('\n', room - 1) + 1) + notice;
+}
+
+/** The pull request for a report. Anything short of a pass is a draft. */
+export function describeRun(
+  report: RunReport,
+  kind: Forge['kind'],
+  issue?: number,
+): Pick<Wanted, 'title' | 'body' | 'draft'> {
+  const closes = issue === undefined ? '' : `Closes #${issue}.\n\n`;
+  const notice = `\n_The report is cut here. \`proofloop status ${report.run_id}\` has all of it._\n`;
+  return {
+    title: titleOf(report.goal),
+    body: fitted(closes + withoutReferences(reportMarkdown(report)), LONGEST_BODY[kind], notice),
+    draft: report.outcome !== 'verified' && report.outcome !== 'approved',
+  };
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Access } from '../access';
+import { Api, type PullRequest, type Requests, type Wanted } from './api';
+import type { Forge } from './forges';
+
+const STATES = { opened: 'open', locked: 'open', closed: 'closed', merged: 'merged' } as const;
+
+const mergeRequest = z
+  .object({
+    iid: z.int(),
+    web_url: z.url({ protocol: /^https?$/ }),
+    state: z.enum(['opened', 'locked', 'closed', 'merged']),
+    title: z.string(),
+    source_project_id: z.int().nullable(),
+    target_project_id: z.int(),
+  })
+  .transform((each) => ({
+    number: each.iid,
+    url: each.web_url,
+    state: STATES[each.state],
+    draft: each.title.startsWith('Draft: '),
+    fromFork: each.source_project_id !== each.target_project_id,
+  }));
+
+/** The title is what makes a merge request a draft. */
+function textOf({ title, body, draft }: Wanted): object {
+  return { title: draft ? `Draft: ${title}` : title, description: body };
+}
+
+export function gitlab(access: Access, forge: Forge): Requests<PullRequest> {
+  const api = new Api(access, forge);
+  const requests = `${forge.api}/projects/${encodeURIComponent(forge.project)}/merge_requests`;
+  return {
+    async list(source_branch) {
+      // Anybody's fork may have a branch of the same name.
+      const found = await api.all(requests, { source_branch, state: 'all' }, mergeRequest);
+      return found.filter(({ fromFork }) => !fromFork);
+    },
+    create(wanted) {
+      const branches = { source_branch: wanted.branch, target_branch: wanted.target };
+      return api.send('POST', requests, { ...branches, ...textOf(wanted) }, mergeRequest);
+    },
+    update: ({ number }, wanted) =>
+      api.send('PUT', `${requests}/${number}`, textOf(wanted), mergeRequest),
+  };
+}
