@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { addArtifactCommands } from './artifacts/commands';
 import { addBackupCommands } from './backup/commands';
+import { addCredentialCommands, withRemoteOptions } from './credentials';
 import { addInterviewCommands } from './interview/commands';
 import { addMcpCommands } from './mcp/commands';
 import { addLearningCommands, addStatus } from './learning/commands';
@@ -38,7 +39,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .option('--base <ref>', 'the commit to start from', 'HEAD')
     .option('--detach', 'print the id of the run and leave it going')
     .option('--dry-run', 'plan, and run the checks on the base: no agent, no model, no branch');
-  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(run))));
+  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(withRemoteOptions(run)))));
 
   const auto = add(
     program,
@@ -51,7 +52,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .option('--approve-seed', 'wait for a person to approve the Seed before any agent starts')
     .option('--max-rounds <n>', 'the most rounds of interview (default: 50)', wholeNumber(1, 200))
     .option('--detach', 'print the id of the run and leave it going');
-  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(auto))));
+  withReportOptions(withReviewOptions(withWorkOptions(withCheckOptions(withRemoteOptions(auto)))));
 
   const verify = add(
     program,
@@ -81,6 +82,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   );
 
   addSteering(program, add);
+  addCredentialCommands(program, add);
 
   withJson(
     add(program, 'spend', "show a tenant's tokens and cost for a month", () =>
