@@ -13,6 +13,7 @@ import { TokenRepository } from './auth/token.repository';
 import { BenchmarkController } from './benchmarks/benchmark.controller';
 import { BenchmarkRepository } from './benchmarks/benchmark.repository';
 import { Housekeeper } from './housekeeper';
+import { FindingsController } from './findings/findings.controller';
 import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
@@ -52,6 +53,7 @@ export const service: ServiceDefinition = {
     RunController,
     ArtifactController,
     SpendController,
+    FindingsController,
     ...remoteControllers,
     MeteringController,
     LearningController,

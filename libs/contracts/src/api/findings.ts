@@ -19,6 +19,7 @@ export const findingRoutes = area('Findings', {
     summary: 'Rule on a finding',
     description: 'Reports show the latest three rulings as hints. No reviewer sees them.',
     role: 'member',
+    creates: true,
     params: z.object({ id: findingId }),
     body: rulingRequest,
     response: knownFinding,

@@ -1,5 +1,6 @@
 import { artifactRoutes } from './artifacts';
 import { benchmarkRoutes } from './benchmarks';
+import { findingRoutes } from './findings';
 import { interviewRoutes } from './interviews';
 import { learningRoutes } from './learning';
 import { metaRoutes } from './meta';
@@ -19,6 +20,7 @@ export const API = {
   ...interviewRoutes,
   ...artifactRoutes,
   ...remoteRoutes,
+  ...findingRoutes,
   ...spendRoutes,
   ...meteringRoutes,
   ...learningRoutes,
