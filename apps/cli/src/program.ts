@@ -15,6 +15,7 @@ import {
   withReviewOptions,
   withWorkOptions,
 } from './options';
+import { addReviewCommands } from './review/commands';
 import { addSteering } from './steering';
 import { addUpkeep } from './upkeep';
 import { addTenantCommands } from './tenants/commands';
@@ -82,6 +83,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   );
 
   addSteering(program, add);
+  addReviewCommands(program, add);
   addCredentialCommands(program, add);
 
   withJson(

@@ -1,0 +1,39 @@
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { type Add, wholeNumber, withJson } from '../options';
+
+const RULINGS = ['fixed', 'accepted', 'deferred'];
+
+/** Refused here, before a stack is started to look for it. */
+function findingId(text: string): string {
+  if (/^[a-z-]+-[0-9a-f]{10}$/.test(text)) return text;
+  throw new InvalidArgumentError(
+    'Expected an id such as injection-3fa91c2e07, from `proofloop review list`.',
+  );
+}
+
+export function addReviewCommands(program: Command, add: Add): void {
+  const review = program
+    .command('review')
+    .description("reviewers' findings, and your rulings on them");
+  withJson(
+    add(review, 'list', 'list findings, the latest raised first', () =>
+      import('./review.js').then((m) => m.listFindings),
+    ),
+  )
+    .option('--repo <dir>', "only this repository's")
+    .addOption(
+      new Option('--status <status>', 'only those whose latest ruling is this').choices([
+        'open',
+        ...RULINGS,
+      ]),
+    )
+    .option('--limit <n>', 'the most to show (default: 50)', wholeNumber(1, 10_000));
+  withJson(
+    add(review, 'rule', 'rule on a finding; later reports show it as a hint', () =>
+      import('./review.js').then((m) => m.ruleOnFinding),
+    ),
+  )
+    .argument('<finding>', 'its id', findingId)
+    .addArgument(new Argument('<ruling>').choices(RULINGS))
+    .option('--reason <text>', 'why');
+}

@@ -1,0 +1,62 @@
+import { oneLine } from '#common';
+import type { InputOf, KnownFinding, ListFindings, RulingRequest } from '#contracts';
+import { Checkout } from '#git';
+import { findingLine, hintLine, wrapped } from '#report';
+import { withApi } from '../api';
+import { type JsonOption, note, print, printJson } from '../output';
+
+const PAGE = 100;
+
+interface ListOptions extends JsonOption, Pick<InputOf<typeof ListFindings>, 'status'> {
+  repo?: string;
+  limit?: number;
+}
+
+function textOf(finding: KnownFinding): string {
+  const { last_seen, run_id, hints } = finding;
+  const details = [
+    `Last raised on ${last_seen.slice(0, 10)}, in ${run_id}.`,
+    ...hints.map((hint) => `Ruled ${hintLine(hint)}`),
+  ];
+  const lines = [oneLine(findingLine(finding)), ...details.map((line) => `  ${oneLine(line)}`)];
+  return wrapped(lines.join('\n'), process.stdout.columns);
+}
+
+export async function listFindings({
+  json,
+  repo,
+  status,
+  limit = 50,
+}: ListOptions): Promise<number> {
+  const repository = repo === undefined ? undefined : await (await Checkout.open(repo)).key();
+  return withApi(async ({ client }) => {
+    const findings: KnownFinding[] = [];
+    let cursor: string | undefined;
+    do {
+      const query = { repository, status, cursor, limit: Math.min(PAGE, limit - findings.length) };
+      const page = await client.get('/findings', { query });
+      findings.push(...page.findings);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor && findings.length < limit);
+    if (json) printJson({ findings });
+    else print(findings.map(textOf).join('\n\n') || 'There are no findings.');
+    if (cursor) note('There are more. Raise --limit to see them.');
+    return 0;
+  });
+}
+
+export function ruleOnFinding(
+  id: string,
+  ruling: RulingRequest['ruling'],
+  { json, reason }: JsonOption & { reason?: string },
+): Promise<number> {
+  return withApi(async ({ client }) => {
+    const finding = await client.post('/findings/{id}/rulings', {
+      params: { id },
+      body: { ruling, reason },
+    });
+    if (json) printJson(finding);
+    else print(textOf(finding));
+    return 0;
+  });
+}
