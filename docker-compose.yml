@@ -160,6 +160,7 @@ services:
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, max_connections=200]
     restart: unless-stopped
     networks: [backend]
     environment:
@@ -181,18 +182,7 @@ services:
   nats:
     image: nats:2.10-alpine
     restart: unless-stopped
-    command:
-      [
-        nats-server,
-        --config,
-        /etc/nats/server.conf,
-        --store_dir,
-        /data,
-        --port,
-        '4222',
-        --http_port,
-        '8222',
-      ]
+    command: [nats-server, --config, /etc/nats/server.conf, --store_dir, /data, --port, '4222', --http_port, '8222']
     networks: [backend, execution]
     environment:
       GATEWAY_NATS_PASSWORD: ${GATEWAY_NATS_PASSWORD:?}
@@ -239,12 +229,7 @@ services:
       - grafana:/var/lib/grafana
       - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
       - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
-    healthcheck:
-      {
-        test: [CMD, wget, -q, --spider, 'http://127.0.0.1:3000/api/health'],
-        interval: 10s,
-        start_period: 60s,
-      }
+    healthcheck: { test: [CMD, wget, -q, --spider, 'http://127.0.0.1:3000/api/health'], interval: 10s, start_period: 60s }
     depends_on:
       prometheus: { condition: service_healthy }
 

@@ -82,8 +82,4 @@ spec:
       to:
         - podSelector:
             matchExpressions:
-              - {
-                  key: app.kubernetes.io/name,
-                  operator: In,
-                  values: [artifacts, interview, verification],
-                }
+              - { key: app.kubernetes.io/name, operator: In, values: [artifacts, interview, verification] }

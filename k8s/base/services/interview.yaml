@@ -92,8 +92,4 @@ spec:
       to:
         - podSelector:
             matchExpressions:
-              - {
-                  key: app.kubernetes.io/name,
-                  operator: In,
-                  values: [verification, consensus, model-proxy],
-                }
+              - { key: app.kubernetes.io/name, operator: In, values: [verification, consensus, model-proxy] }

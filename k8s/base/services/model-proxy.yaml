@@ -69,8 +69,4 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - {
-                  key: app.kubernetes.io/name,
-                  operator: In,
-                  values: [interview, execution, verification, consensus],
-                }
+              - { key: app.kubernetes.io/name, operator: In, values: [interview, execution, verification, consensus] }

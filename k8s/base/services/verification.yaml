@@ -48,7 +48,7 @@ spec:
             - name: PROOFLOOP_DRAIN_SECONDS
               value: '600'
           resources:
-            requests: { cpu: '2', memory: 4Gi }
+            requests: { cpu: "2", memory: 4Gi }
             limits: { memory: 16Gi }
           volumeMounts:
             - { name: work, mountPath: /var/lib/proofloop }

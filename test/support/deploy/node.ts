@@ -1,0 +1,151 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ensurePrograms, startServers } from '#stack';
+import { BIN, cleanEnv } from '../cli';
+import { tempDir, writeFiles } from '../temp';
+import { answers, type Daemon, daemon, freePorts, outputOf, ROOT } from './tools';
+
+const DOCKERFILE = readFileSync(join(ROOT, 'deploy/Dockerfile'), 'utf8');
+const IMAGE_ENV = Object.fromEntries(/^ENV (.*)/m.exec(DOCKERFILE)![1]!.split(' ').map((pair) => pair.split('=')));
+
+/** The objects of one namespace, as the API server returns them. */
+export class Namespace {
+  constructor(readonly objects: any[]) {}
+
+  all(kind: string) {
+    return this.objects.filter((object) => object.kind === kind);
+  }
+
+  pod(name: string) {
+    return this.objects.find(({ metadata, spec }) => metadata.name === name && spec?.template).spec.template;
+  }
+
+  data(kind: 'ConfigMap' | 'Secret', { name, optional }: any): Record<string, string> {
+    const found = this.all(kind).find(({ metadata }) => metadata.name === name);
+    if (!found && !optional) throw new Error(`There is no ${kind} ${name}.`);
+    const decode = (value: any) => (kind === 'Secret' ? Buffer.from(value, 'base64').toString() : value);
+    return Object.fromEntries(Object.entries(found?.data ?? {}).map(([key, value]) => [key, decode(value)]));
+  }
+
+  /** By the kubelet's rules: `envFrom` first, and `$(NAME)` sees only what comes before it. */
+  environment({ envFrom = [], env = [] }: any): Record<string, string> {
+    const result = {};
+    for (const { configMapRef, secretRef } of envFrom)
+      Object.assign(result, this.data(secretRef ? 'Secret' : 'ConfigMap', secretRef ?? configMapRef));
+    for (const { name, value, valueFrom } of env) {
+      const from = valueFrom?.secretKeyRef;
+      result[name] = from ? this.data('Secret', from)[from.key] : value.replace(/\$\((\w+)\)/g, (whole, known) => result[known] ?? whole);
+      if (result[name] === undefined) throw new Error(`${name} names a key that does not exist.`);
+    }
+    return result;
+  }
+}
+
+/**
+ * Plays the kubelet with plain processes. Each gets its manifest's arguments and environment, in
+ * which only the Services' addresses and the mount paths are changed, to loopback and new folders.
+ */
+export class Node {
+  readonly running = new Map<string, Daemon>();
+  private readonly ports = new Map<string, number>();
+  private postgres?: { stop(): Promise<void> };
+  private path = '';
+
+  constructor(private readonly namespace: Namespace) {}
+
+  /** Where an address in the cluster, such as `nats:4222`, is on this machine. */
+  address(inCluster: string) {
+    return `127.0.0.1:${this.ports.get(inCluster)}`;
+  }
+
+  environment(name: string) {
+    return this.mapped(name).env;
+  }
+
+  async startServers() {
+    const addresses = this.namespace.all('Service').flatMap(({ metadata, spec }) => spec.ports.map(({ port }) => `${metadata.name}:${port}`));
+    (await freePorts(addresses.length)).forEach((port, i) => this.ports.set(addresses[i]!, port));
+    const programs = await ensurePrograms(['nats-server', 'minio', 'postgres', 'bwrap', 'socat'], { env: cleanEnv() });
+    this.path = [dirname(process.execPath), dirname(programs.bwrap), dirname(programs.socat), process.env.PATH].join(':');
+
+    const nats = this.mapped('nats');
+    const natsArgs = nats.args.slice(1).map((arg) => String(this.ports.get(`nats:${arg}`) ?? arg));
+    const minio = this.mapped('minio');
+    await Promise.all([
+      this.start('nats', [programs['nats-server'], ...natsArgs, '--addr=127.0.0.1'], nats.env).ready(answers(`http://${this.address('nats:8222')}/healthz`)),
+      this.start('minio', [programs.minio, ...minio.args, `--address=${this.address('minio:9000')}`], minio.env).ready(answers(`http://${this.address('minio:9000')}/minio/health/cluster`)),
+      this.startPostgres(join(dirname(programs.postgres), 'psql')),
+    ]);
+  }
+
+  /** Resolves with the exit status of each of the Job's containers. */
+  runJob(name: string) {
+    return Promise.all(
+      this.namespace.pod(name).spec.containers.map(async (_: unknown, i: number) => {
+        const job = this.startImage(`${name}-${i}`, this.mapped(name, i));
+        return { code: await job.exited, log: job.log() };
+      }),
+    );
+  }
+
+  startService(name: string, more: Record<string, string> = {}, as = name) {
+    const { args, env } = this.mapped(name);
+    const PROOFLOOP_PORT = String(this.ports.get(`${name}:7420`));
+    return this.startImage(as, { args, env: { ...env, PROOFLOOP_PORT, ...more } });
+  }
+
+  /** Waits as the kubelet would, for the startup, liveness and readiness probes. */
+  async probe(name: string) {
+    const [{ startupProbe, livenessProbe, readinessProbe, ports }] = this.namespace.pod(name).spec.containers;
+    for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {
+      const { containerPort } = ports.find((port) => port.name === httpGet.port);
+      await this.running.get(name)!.ready(answers(`http://${this.address(`${name}:${containerPort}`)}${httpGet.path}`));
+    }
+  }
+
+  async stop() {
+    await Promise.all([...this.running.values()].map((each) => each.stop()));
+    await this.postgres?.stop();
+  }
+
+  /** The image's own start-up script cannot run here, so this makes the database and runs its SQL. */
+  private async startPostgres(psql: string) {
+    const elsewhere = { PROOFLOOP_NATS_URL: `nats://${this.address('nats:4222')}`, PROOFLOOP_BLOB_DIR: tempDir() };
+    const servers = await startServers({ home: tempDir(), env: cleanEnv(elsewhere) });
+    this.postgres = servers;
+    const url = new URL(servers.env.PROOFLOOP_DATABASE_URL!);
+    this.ports.set('postgres:5432', Number(url.port));
+    const { env, mounts } = this.mapped('postgres');
+    if (url.pathname !== `/${env.POSTGRES_DB}`) await outputOf([psql, url.href, '-c', `CREATE DATABASE ${env.POSTGRES_DB}`]);
+    url.pathname = env.POSTGRES_DB!;
+    await outputOf([psql, url.href, '-f', join(mounts.get('/docker-entrypoint-initdb.d')!, 'logins.sql')], { env });
+  }
+
+  private startImage(name: string, { args, env }: { args: string[]; env: Record<string, string> }) {
+    const image = { ...IMAGE_ENV, PATH: this.path, HOME: join(tempDir(), 'home'), PROOFLOOP_HOST: '127.0.0.1' };
+    return this.start(name, [BIN, ...args], { ...image, ...env });
+  }
+
+  private start(name: string, argv: string[], env: Record<string, string>) {
+    this.running.set(name, daemon(argv, env));
+    return this.running.get(name)!;
+  }
+
+  private mapped(name: string, index = 0) {
+    const { containers, volumes = [] } = this.namespace.pod(name).spec;
+    const container = containers[index];
+    const mounts = new Map<string, string>(
+      (container.volumeMounts ?? []).map((mount) => {
+        const configMap = volumes.find((volume) => volume.name === mount.name)?.configMap;
+        return [mount.mountPath, writeFiles(tempDir(), configMap ? this.namespace.data('ConfigMap', configMap) : {})];
+      }),
+    );
+    const map = (value: string) => {
+      const mount = [...mounts.keys()].find((path) => `${value}/`.startsWith(`${path}/`));
+      if (mount) return mounts.get(mount) + value.slice(mount.length);
+      return value.replace(/[a-z-]+:\d+\b/g, (at) => (this.ports.has(at) ? this.address(at) : at));
+    };
+    const env = Object.entries(this.namespace.environment(container)).map(([key, value]) => [key, map(value)]);
+    return { args: (container.args as string[]).map(map), env: Object.fromEntries(env) as Record<string, string>, mounts };
+  }
+}
