@@ -1,13 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { DescribeModels, type Motion, type MotionResult } from '#contracts';
+import {
+  ballot as ballotSchema,
+  decision,
+  DescribeModels,
+  type Motion,
+  type MotionResult,
+} from '#contracts';
 import { Redactor } from '#redaction';
 import { independenceOf, rosterOf, ruling, SEATS, tally } from '#review';
 import { Questions } from '#service';
-import { counter } from '#telemetry';
+import { counter, startAtZero } from '#telemetry';
 import { BallotRepository } from './ballot.repository';
 import { Panel, type Seat } from './panel';
 
 const ballotsTotal = counter('ballots_total', 'Motions decided.', ['mode', 'decision', 'dissent']);
+startAtZero(ballotsTotal, {
+  mode: ballotSchema.shape.mode.options,
+  decision: decision.options,
+  dissent: ['true', 'false'],
+});
 
 @Injectable()
 export class BallotService {

@@ -11,7 +11,7 @@ import type {
   OutputOf,
 } from '#contracts';
 import type { Repository } from '#git';
-import { counter } from '#telemetry';
+import { counter, startAtZero } from '#telemetry';
 import {
   AgentRunner,
   ArtifactStore,
@@ -47,6 +47,7 @@ const MODEL_VARIABLES: Record<ModelProtocol, string> = {
 };
 
 const attemptsTotal = counter('attempts_total', 'Attempts, by how the agent ended.', ['result']);
+startAtZero(attemptsTotal, { result: ['candidate', 'blocked', 'failed'] });
 
 @Injectable()
 export class AttemptService {

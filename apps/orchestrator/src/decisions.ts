@@ -25,6 +25,7 @@ import { keepTrace } from './run-trace';
 import { type RunKey, RunRepository, type StoredRun } from './run.repository';
 
 interface Decided {
+  before?: RunState;
   state: RunState;
   version: number;
   events: RunEvent[];
@@ -107,6 +108,7 @@ export class Decisions {
       await this.jobs.removeAll(sql, key);
     return [
       {
+        before: before.state,
         state,
         version,
         events,
@@ -117,14 +119,14 @@ export class Decisions {
     ];
   }
 
-  private announce({ state, version, events, queued, hasNotices }: Decided): void {
+  private announce({ before, state, version, events, queued, hasNotices }: Decided): void {
     const { tenant, run_id } = state.spec;
     this.runs.remember({ tenant, run_id }, { state, version });
     this.outbox.sendSoon(queued);
     this.bus.notify(runChanged(run_id));
     if (hasNotices) this.bus.notify(NOTICES_WAITING);
     for (const event of events) {
-      measure(state, event);
+      measure(before, state, event);
       if (event.type !== 'run-ended') continue;
       const { outcome } = event.data;
       this.bus.notify(runEnded(run_id));

@@ -1,6 +1,7 @@
 import { outcome } from '#contracts';
 import { reportOf, type RunEvent, type RunState } from '#run';
-import { counter, scores, timer } from '#telemetry';
+import { counter, scores, startAtZero, timer } from '#telemetry';
+import { measureRouting } from './routing-metrics';
 
 const eventsTotal = counter('run_events_total', 'Events appended to runs.', ['type']);
 const runsTotal = counter('runs_total', 'Runs that ended.', ['outcome']);
@@ -11,15 +12,14 @@ const verdictsTotal = counter('verdicts_total', 'Criteria of runs that ended.', 
 ]);
 const drifts = scores('review_drift', 'Drift from the first Seed, as each review rated it.', []);
 
-// Prometheus cannot see the increase that makes a series appear, so these begin at zero.
-for (const each of outcome.options) runsTotal.inc({ outcome: each }, 0);
-for (const basis of ['proven', 'invariant', 'reviewed'])
-  verdictsTotal.inc({ status: 'pass', basis }, 0);
-for (const status of ['fail', 'unverified']) verdictsTotal.inc({ status, basis: 'none' }, 0);
+startAtZero(runsTotal, { outcome: outcome.options });
+startAtZero(verdictsTotal, { status: ['pass'], basis: ['proven', 'invariant', 'reviewed'] });
+startAtZero(verdictsTotal, { status: ['fail', 'unverified'], basis: ['none'] });
 
 /** For an event that has been committed. */
-export function measure(state: RunState, event: RunEvent): void {
+export function measure(before: RunState | undefined, state: RunState, event: RunEvent): void {
   eventsTotal.inc({ type: event.type });
+  measureRouting(before, event);
   if (event.type === 'review-finished') drifts.observe(event.data.drift.value);
   if (event.type !== 'run-ended') return;
   runsTotal.inc({ outcome: event.data.outcome });

@@ -1,7 +1,7 @@
 import { Refusal } from '#common';
 import { Database, type Schema } from '#database';
 import { type Environment, loadSettings, requiredVariable } from '#settings';
-import { definitionOf, SERVICE_NAMES, type ServiceName } from './host';
+import { definitionOf, SERVICE_NAMES } from './host';
 
 export function serviceSchemas(): Schema[] {
   return SERVICE_NAMES.flatMap((owner) => {
@@ -10,21 +10,24 @@ export function serviceSchemas(): Schema[] {
   });
 }
 
-/** Brings the tables of these services, or of all, up to date, and starts nothing. */
-export async function migrateServices(names: string[], env: Environment): Promise<ServiceName[]> {
-  const owners = SERVICE_NAMES.filter((name) => definitionOf(name).migrations);
-  const unknown = names.find((name) => !owners.some((owner) => owner === name));
-  if (unknown !== undefined) {
-    throw new Refusal(
-      'invalid',
-      `"${unknown}" is no service with tables. Choose from ${owners.join(', ')}.`,
-    );
-  }
-  const url = requiredVariable(loadSettings(env), 'PROOFLOOP_DATABASE_URL');
-  const chosen = owners.filter((owner) => names.length === 0 || names.includes(owner));
-  for (const owner of chosen) {
-    const { migrations = [] } = definitionOf(owner);
-    await (await Database.open(url, { owner, migrations })).close();
-  }
-  return chosen;
+function schemaOf(name: string): Schema {
+  const owner = SERVICE_NAMES.find((known) => known === name);
+  const migrations = owner && definitionOf(owner).migrations;
+  if (migrations) return { owner: name, migrations };
+  const owners = serviceSchemas().map((schema) => schema.owner);
+  throw new Refusal(
+    'invalid',
+    `"${name}" is no service with tables. Choose from ${owners.join(', ')}.`,
+  );
+}
+
+/** Brings the tables of these services, or of all, up to date. It needs no settings file. */
+export async function migrateServices(
+  names: string[],
+  { PROOFLOOP_DATABASE_URL }: Environment,
+): Promise<string[]> {
+  const schemas = names.length > 0 ? names.map(schemaOf) : serviceSchemas();
+  const url = requiredVariable(loadSettings({ PROOFLOOP_DATABASE_URL }), 'PROOFLOOP_DATABASE_URL');
+  for (const schema of schemas) await (await Database.open(url, schema)).close();
+  return schemas.map(({ owner }) => owner);
 }

@@ -21,6 +21,19 @@ export function counter<L extends string>(name: string, help: string, labelNames
   return new Counter({ name: PREFIX + name, help, labelNames, registers: [registry] });
 }
 
+/** Prometheus cannot see the increase that makes a series appear, so this shows each one at zero. */
+export function startAtZero<L extends string>(
+  metric: Counter<L>,
+  values: Record<L, readonly string[]>,
+): void {
+  const series = Object.entries<readonly string[]>(values).reduce<object[]>(
+    (all, [label, each]) =>
+      all.flatMap((labels) => each.map((value) => ({ ...labels, [label]: value }))),
+    [{}],
+  );
+  for (const labels of series) metric.inc(labels, 0);
+}
+
 export function gauge<L extends string>(name: string, help: string, labelNames: L[]): Gauge<L> {
   return new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
 }

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Finding } from '#contracts';
+import { type Finding, grade as grades } from '#contracts';
 import { failedTests } from '#judge';
 import type { Criterion } from '#seed';
-import { counter } from '#telemetry';
+import { counter, startAtZero } from '#telemetry';
 import { checksOf, type Dossier } from '../dossier/dossier';
 import { absentFrom } from '../dossier/tree-files';
 import { each } from './each';
@@ -12,6 +12,7 @@ import { Outlet, told } from './outlet';
 import { artifactProblem } from './trial';
 
 const findingsTotal = counter('findings_total', 'Criteria examined on a final tree.', ['grade']);
+startAtZero(findingsTotal, { grade: grades.options });
 
 function factsOf({ reason, candidate, proof }: Examination): string[] {
   const restored =

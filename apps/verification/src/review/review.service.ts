@@ -1,10 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { inBatches } from '#common';
-import type { Ballot, JobInput, Review, SourceAssertion } from '#contracts';
+import {
+  type Ballot,
+  decision as decisions,
+  type JobInput,
+  type Review,
+  type SourceAssertion,
+} from '#contracts';
 import { ModelError } from '#models';
 import { consensusTriggers, semanticRefusal } from '#review';
 import { projectSeed } from '#seed';
-import { counter } from '#telemetry';
+import { counter, startAtZero } from '#telemetry';
 import { JobFailure } from '#worker';
 import { Outlet, told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
@@ -24,6 +30,7 @@ const QUESTION =
   'Does this change meet every criterion and keep to the goal and its constraints, so that it can be called done?';
 
 const reviewsTotal = counter('reviews_total', 'Reviews that came to a decision.', ['decision']);
+startAtZero(reviewsTotal, { decision: decisions.options });
 
 function unprovedIn({ findings }: Job): string[] {
   return findings
