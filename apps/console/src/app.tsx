@@ -4,6 +4,7 @@ import { Link, Redirect, Route, Switch } from 'wouter';
 import { createCache } from './api';
 import { Approvals } from './approvals/approvals';
 import { Benchmarks } from './insights/benchmarks';
+import { Concurrency } from './insights/concurrency';
 import { Router } from './insights/router';
 import { InterviewList } from './interviews/interview-list';
 import { InterviewPage } from './interviews/interview-page';
@@ -31,6 +32,7 @@ export function App(): ReactNode {
           <Route path="/interviews/:id">{({ id }) => <InterviewPage id={id} />}</Route>
           <Route path="/lineages" component={LineageList} />
           <Route path="/lineages/:id">{({ id }) => <LineagePage id={id} />}</Route>
+          <Route path="/concurrency" component={Concurrency} />
           <Route path="/router" component={Router} />
           <Route path="/benchmarks/:name?">{({ name }) => <Benchmarks name={name} />}</Route>
           <Route>

@@ -12,6 +12,7 @@ import { TokenController } from './auth/token.controller';
 import { TokenRepository } from './auth/token.repository';
 import { BenchmarkController } from './benchmarks/benchmark.controller';
 import { BenchmarkRepository } from './benchmarks/benchmark.repository';
+import { consoleControllers, Sessions } from './console';
 import { Housekeeper } from './housekeeper';
 import { FindingsController } from './findings/findings.controller';
 import { InterviewController } from './interviews/interview.controller';
@@ -58,10 +59,12 @@ export const service: ServiceDefinition = {
     MeteringController,
     LearningController,
     BenchmarkController,
+    ...consoleControllers,
   ],
   providers: [
     { provide: APP_GUARD, useClass: AuthGuard },
     Gate,
+    Sessions,
     TokenRepository,
     Oidc,
     RateLimiter,

@@ -1,5 +1,6 @@
 import { sqlMigration } from '#database';
 import { benchmarkMigration } from './benchmarks/migrations';
+import { consoleMigration } from './console/migrations';
 import { tenantMigrations } from './tenant-migrations';
 import { remoteMigrations } from './remotes/migrations';
 
@@ -20,5 +21,6 @@ export const migrations = [
   ),
   benchmarkMigration,
   ...tenantMigrations,
+  consoleMigration,
   ...remoteMigrations,
 ];

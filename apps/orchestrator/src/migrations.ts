@@ -3,6 +3,7 @@ import { eventStoreMigrations } from '#event-store';
 import { findingsMigration } from './findings/migrations';
 import { learningMigrations } from './learning/migrations';
 import { createNotices } from './notices';
+import { outcomeMigration } from './run-filter';
 import { runTraceMigration } from './run-trace';
 
 export const migrations = [
@@ -54,4 +55,5 @@ export const migrations = [
   findingsMigration,
   ...learningMigrations,
   createNotices,
+  outcomeMigration,
 ];

@@ -5,6 +5,7 @@ import { type InputOf, type ListRuns, type RunSummary, runSummary } from '#contr
 import type { Sql } from '#database';
 import { appendToStream, readStream, type Recorded } from '#event-store';
 import { EVENT_SCHEMA_VERSION, evolve, reportOf, type RunEvent, type RunState } from '#run';
+import { narrowing } from './run-filter';
 
 export interface RunKey {
   tenant: string;
@@ -115,16 +116,15 @@ export class RunRepository {
     );
   }
 
-  async list(
-    sql: Sql,
-    { tenant, state, before, limit }: InputOf<typeof ListRuns>,
-  ): Promise<RunSummary[]> {
+  async list(sql: Sql, filter: InputOf<typeof ListRuns>): Promise<RunSummary[]> {
+    const { tenant, state, before, limit } = filter;
+    const { condition, values } = narrowing(filter, 5);
     const rows = await sql.rows<{ summary: RunSummary }>(
       `SELECT summary FROM runs
-       WHERE tenant = $1 AND ($2::boolean IS NULL OR ended = $2)
+       WHERE tenant = $1 AND ($2::boolean IS NULL OR ended = $2) AND ${condition}
          AND ($3::text IS NULL OR position < (SELECT position FROM runs WHERE tenant = $1 AND id = $3))
        ORDER BY position DESC LIMIT $4`,
-      [tenant, state === undefined ? null : state === 'ended', before ?? null, limit],
+      [tenant, state === undefined ? null : state === 'ended', before ?? null, limit, ...values],
     );
     return rows.map((row) => row.summary);
   }

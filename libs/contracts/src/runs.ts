@@ -5,7 +5,7 @@ import { MOST_GENERATIONS } from './lineage';
 import { modelProtocol } from './models';
 import { question } from './question';
 import { profileName, remoteRequest } from './remotes';
-import { recordedEvent, runReport, runSummary } from './report';
+import { outcome, recordedEvent, runReport, runSummary } from './report';
 import {
   agentChoice,
   commitAuthor,
@@ -141,6 +141,12 @@ export const GetLineage = question(
 
 export const runFilter = z.object({
   state: runSummary.shape.state.optional(),
+  outcome: outcome.optional(),
+  search: z.string().max(200).optional().describe('A part of the goal, or the start of the id.'),
+  evolved: z
+    .union([z.boolean(), z.stringbool()])
+    .optional()
+    .describe('With `true`, only the latest run of each lineage that has several.'),
   limit: z.coerce.number().int().min(1).max(200).default(50),
   /** Lists the runs that are older than this one. */
   before: runId.optional(),

@@ -66,7 +66,7 @@ export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
   throw new Refusal('invalid', problems.join('; '));
 }
 
-export function bearerToken(request: FastifyRequest): string | undefined {
+export function bearerToken(request: Pick<FastifyRequest, 'headers'>): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
 

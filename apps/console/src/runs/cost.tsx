@@ -1,21 +1,61 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { plural } from '#common';
+import { groupBy, plural } from '#common';
 import type { RunReport, Spend } from '#contracts';
+import { api } from '../api';
 import { Bars } from '../charts/bars';
-import { costOf, count, dollars } from '../ui/format';
+import { costOf, count, dollars, words } from '../ui/format';
 import { Card, Notice, Stat, Stats } from '../ui/layout';
 import { Meter } from '../ui/meter';
-import { Empty } from '../ui/states';
+import { Empty, Loaded } from '../ui/states';
 
 function tokensOf({ input_tokens, output_tokens }: Spend): number {
   return input_tokens + output_tokens;
 }
 
-export function CostTab({
-  run: { spend, budget = {}, criteria, lineage },
-}: {
-  run: RunReport;
-}): ReactNode {
+function Breakdown({ run: { run_id: id, spend } }: { run: RunReport }): ReactNode {
+  const query = useQuery({
+    queryKey: ['spend', id, spend?.calls],
+    queryFn: () => api.get('/runs/{id}/spend', { params: { id } }),
+    placeholderData: keepPreviousData,
+  });
+  // Dollars would show a model that has no price as free.
+  const isPriced = spend?.unpriced_calls === 0;
+  const amountOf = (part: Spend): number => (isPriced ? part.cost_usd : tokensOf(part));
+  const chart = (title: string, groups: Map<string | null, Spend[]>): ReactNode => {
+    const bars = [...groups].flatMap(([label, parts]) =>
+      label === null ? [] : { label, value: parts.reduce((sum, part) => sum + amountOf(part), 0) },
+    );
+    return (
+      <Card title={title}>
+        <Bars
+          bars={bars.toSorted((a, b) => b.value - a.value)}
+          shown={isPriced ? dollars : (tokens) => `${count(tokens)} tokens`}
+        />
+        {bars.length === 0 && <p className="muted">There were no such calls.</p>}
+      </Card>
+    );
+  };
+  return (
+    <Loaded query={query}>
+      {({ parts }) => (
+        <div className="halves">
+          {chart(
+            'This run, by role',
+            groupBy(parts, ({ role }) => words(role)),
+          )}
+          {chart(
+            'This run, by criterion',
+            groupBy(parts, ({ criterion }) => criterion),
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+export function CostTab({ run }: { run: RunReport }): ReactNode {
+  const { spend, budget = {}, lineage } = run;
   if (!spend?.calls) {
     return (
       <Card flush>
@@ -26,17 +66,6 @@ export function CostTab({
       </Card>
     );
   }
-  const isPriced = spend.unpriced_calls === 0;
-  const amountOf = (part: Spend): number => (isPriced ? part.cost_usd : tokensOf(part));
-  const shown = isPriced ? dollars : (tokens: number) => `${count(tokens)} tokens`;
-  const parts = criteria.flatMap(({ id, spend }) =>
-    spend ? { label: id, value: amountOf(spend) } : [],
-  );
-  const rest = amountOf(spend) - parts.reduce((sum, { value }) => sum + value, 0);
-  const bars = [
-    ...parts,
-    ...(rest > 1e-9 ? [{ label: 'Planning, review and the rest', value: rest, series: 4 }] : []),
-  ];
   const hasKin = lineage.parent_run ?? lineage.next_run;
   return (
     <>
@@ -53,7 +82,7 @@ export function CostTab({
           <Stat label="Tokens out">{count(spend.output_tokens)}</Stat>
         </Stats>
       </Card>
-      {!isPriced && (
+      {spend.unpriced_calls > 0 && (
         <Notice tone="warn">
           The cost leaves out {plural(spend.unpriced_calls, 'call')} to a model that has no price.
         </Notice>
@@ -76,9 +105,7 @@ export function CostTab({
           )}
         </Card>
       )}
-      <Card title="By criterion">
-        <Bars bars={bars.toSorted((a, b) => b.value - a.value)} shown={shown} />
-      </Card>
+      <Breakdown run={run} />
     </>
   );
 }

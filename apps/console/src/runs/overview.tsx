@@ -6,6 +6,7 @@ import { costOf, count } from '../ui/format';
 import { Bullets, Card, Stat, Stats } from '../ui/layout';
 import { Elapsed } from '../ui/time';
 import { Artifact } from './artifact';
+import { AtWork } from './at-work';
 import { DependencyGraph } from './graph';
 import { progressOf } from './standing';
 import { Timeline } from './timeline';
@@ -53,6 +54,7 @@ export function Overview({ run, events }: { run: RunReport; events: RunEvent[] }
       )}
       <DependencyGraph run={run} />
       <Timeline run={run} events={events} />
+      {!run.outcome && <AtWork run={run} />}
     </>
   );
 }

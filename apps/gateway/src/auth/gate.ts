@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Refusal } from '#common';
 import { holdsRole, type Role } from '#contracts';
 import { bearerToken } from '#service';
+import { inBrowser, isSession, Sessions } from '../console/sessions';
 import type { AuthenticatedRequest, Caller } from './caller';
 import { Oidc } from './oidc';
 import { RateLimiter } from './rate-limiter';
@@ -19,6 +20,7 @@ export class Gate {
     private readonly tokens: TokenRepository,
     private readonly oidc: Oidc,
     private readonly rates: RateLimiter,
+    private readonly sessions: Sessions,
   ) {}
 
   /** Gives the request its caller, or refuses it. */
@@ -33,6 +35,11 @@ export class Gate {
   async identify(request: AuthenticatedRequest): Promise<Caller> {
     const token = bearerToken(request);
     if (!token) throw new Refusal('unauthorized', 'Send a token: "Authorization: Bearer TOKEN".');
+    if (!isSession(token) || this.tokens.isAdminToken(token)) return this.callerOf(token);
+    return inBrowser(await this.callerOf(await this.sessions.tokenOf(token)));
+  }
+
+  private callerOf(token: string): Promise<Caller> {
     const isOidc = this.oidc.mayKnow(token) && !this.tokens.isAdminToken(token);
     return (isOidc ? this.oidc : this.tokens).callerOf(token);
   }

@@ -1,6 +1,7 @@
 import { artifactRoutes } from './artifacts';
 import { benchmarkRoutes } from './benchmarks';
 import { findingRoutes } from './findings';
+import { consoleRoutes } from './console';
 import { interviewRoutes } from './interviews';
 import { learningRoutes } from './learning';
 import { metaRoutes } from './meta';
@@ -25,6 +26,7 @@ export const API = {
   ...meteringRoutes,
   ...learningRoutes,
   ...benchmarkRoutes,
+  ...consoleRoutes,
   ...tenantRoutes,
   ...webhookRoutes,
   ...metaRoutes,

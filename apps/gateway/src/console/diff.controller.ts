@@ -1,0 +1,43 @@
+import { Controller } from '@nestjs/common';
+import { GetRun, ReadEvents, runSpec } from '#contracts';
+import type { HttpClient } from '#http';
+import { diffSeeds } from '#seed';
+import { Context, internalClient, Questions } from '#service';
+import { type Answer, type Call, Serves } from '../routing/serves';
+import { SeedService } from '../seeds/seed.service';
+
+@Controller()
+export class DiffController {
+  private readonly verification: HttpClient;
+
+  constructor(
+    context: Context,
+    private readonly questions: Questions,
+    private readonly seeds: SeedService,
+  ) {
+    this.verification = internalClient(context, 'verification');
+  }
+
+  @Serves('GET /runs/{id}/diff')
+  async ofRun({ caller, params }: Call<'GET /runs/{id}/diff'>): Answer<'GET /runs/{id}/diff'> {
+    const key = { tenant: caller.tenant, run_id: params.id };
+    const { seed_id, base, tree } = await this.questions.ask(GetRun, key);
+    if (!seed_id || tree === base.tree) return { diff: '', truncated: false };
+    const {
+      events: [started],
+    } = await this.questions.ask(ReadEvents, { ...key, after: 0 });
+    // A run's Seed may have been settled after its start.
+    const run = { ...runSpec.parse(started?.data), seed_id };
+    return this.verification.json('/diffs', { body: { run, tree } });
+  }
+
+  @Serves('GET /seeds/{id}/changes')
+  async ofSeeds({
+    caller: { tenant },
+    params,
+    query,
+  }: Call<'GET /seeds/{id}/changes'>): Answer<'GET /seeds/{id}/changes'> {
+    const after = await this.seeds.projection(tenant, params.id);
+    return { changes: diffSeeds(await this.seeds.projection(tenant, query.from), after) };
+  }
+}

@@ -1,0 +1,11 @@
+import { sqlMigration } from '#database';
+
+export const consoleMigration = sqlMigration(
+  'CreateConsolePasses1798191007700',
+  `CREATE TABLE console_passes (
+     hash text PRIMARY KEY,
+     box bytea NOT NULL,
+     expires_at timestamptz NOT NULL
+   );
+   CREATE INDEX console_passes_expiring ON console_passes (expires_at);`,
+);
