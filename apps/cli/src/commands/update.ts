@@ -23,7 +23,7 @@ function findOffer(from: string | undefined): Promise<Offer> {
     );
   }
   const place = placeOf(OWN_ROOT);
-  const origin = from === undefined ? installedFrom(OWN_ROOT, place) : originOf(from, '.');
+  const origin = from === undefined ? installedFrom(place) : originOf(from, '.');
   if (origin) return packageOffer(origin, place);
   throw new Refusal(
     'invalid',

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Refusal } from '#common';
@@ -10,10 +10,14 @@ export type Origin =
 interface Resolution {
   resolved?: string;
   integrity?: string;
+  /** The branch or tag that an update was asked to follow. */
+  ref?: string;
 }
 
 /** Where npm put the package: into a project, or under a global prefix. */
 export interface Place {
+  /** The package itself. */
+  root: string;
   dir: string;
   global: boolean;
 }
@@ -58,13 +62,13 @@ export function placeOf(root: string): Place {
     throw new Refusal('invalid', `${root} is neither a clone nor installed by npm. ${advice}`);
   }
   const global = basename(dir) === 'lib' && !existsSync(join(dir, 'package.json'));
-  return { dir: global ? dirname(dir) : dir, global };
+  return { root, dir: global ? dirname(dir) : dir, global };
 }
 
 /** The recorded address names a commit. Only a project's manifest still has the branch or tag. */
-export function installedFrom(root: string, { dir }: Place): Origin | undefined {
+export function installedFrom({ root, dir }: Place): Origin | undefined {
   const name = basename(root);
-  const { resolved, integrity } =
+  const { resolved, integrity, ref } =
     readJson(root, '..', '.package-lock.json')?.packages?.[`node_modules/${name}`] ??
     readJson(root, 'dist', 'source.json') ??
     {};
@@ -73,7 +77,11 @@ export function installedFrom(root: string, { dir }: Place): Origin | undefined 
   if (origin.kind === 'tarball') return { ...origin, integrity };
   const manifest = readJson(dir, 'package.json');
   const asked = manifest?.dependencies?.[name] ?? manifest?.devDependencies?.[name];
-  return { ...origin, commit: origin.ref, ref: asked?.split('#')[1] };
+  return { ...origin, commit: origin.ref, ref: asked?.split('#')[1] ?? ref };
+}
+
+export function recordSource({ root }: Place, source: Resolution): void {
+  writeFileSync(join(root, 'dist', 'source.json'), JSON.stringify(source), { mode: 0o600 });
 }
 
 export function withoutLogin(address: string): string {

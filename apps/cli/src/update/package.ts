@@ -4,33 +4,69 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '#common';
 import { isAncestor, type Offer, run } from './offer';
-import { type Origin, type Place, withoutLogin } from './origin';
+import { type Origin, type Place, recordSource, withoutLogin } from './origin';
 
 type Of<Kind> = Extract<Origin, { kind: Kind }>;
 
 function install({ dir, global }: Place, address: string): Promise<string> {
-  // Without --install-links, npm cannot build a package from git for a global install.
-  const where = global ? ['--global', '--install-links'] : [];
-  return run(dir, 'npm', 'install', '--prefix', dir, ...where, '--', address);
+  return run(
+    dir,
+    'npm',
+    'install',
+    '--prefix',
+    dir,
+    ...(global ? ['--global'] : []),
+    '--',
+    address,
+  );
 }
 
-async function gitOffer({ url, ref, commit }: Of<'git'>, place: Place): Promise<Offer> {
+async function inTempFolder<T>(use: (dir: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'proofloop-update-'));
   try {
+    return await use(dir);
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}
+
+/** Asked to install from git globally, npm builds in the folder that it replaces, and can lose both. */
+function installGlobally(
+  place: Place,
+  url: string,
+  ref: string | undefined,
+  commit: string,
+): Promise<void> {
+  return inTempFolder(async (dir) => {
+    await run(dir, 'git', 'clone', '--quiet', '--no-checkout', '--', url, '.');
+    await run(dir, 'git', 'checkout', '--quiet', '--detach', commit);
+    const tarball = (await run(dir, 'npm', 'pack')).split('\n').at(-1) ?? '';
+    await install(place, join(dir, tarball));
+    recordSource(place, { resolved: `${addressOf(url)}#${commit}`, ref });
+  });
+}
+
+function addressOf(url: string): string {
+  return url.startsWith('git:') ? url : `git+${url}`;
+}
+
+function gitOffer({ url, ref, commit }: Of<'git'>, place: Place): Promise<Offer> {
+  return inTempFolder(async (dir) => {
     await run(dir, 'git', 'clone', '--quiet', '--bare', '--filter=tree:0', '--', url, '.');
     const wanted = `${ref ?? 'HEAD'}^{commit}`;
     const latest = await run(dir, 'git', 'rev-parse', '--verify', '--end-of-options', wanted);
-    const source = withoutLogin(url) + (ref ? `#${ref}` : '');
+    const suffix = ref ? `#${ref}` : '';
+    const source = withoutLogin(url) + suffix;
     if (commit && !(await isAncestor(dir, commit, latest))) {
       const advice = 'Name the branch or tag with --from URL#REF.';
       throw new Refusal('conflict', `${source} does not lead on from ${commit}. ${advice}`);
     }
-    const apply = (): Promise<string> =>
-      install(place, `git+${url}${ref ? `#${ref}` : ''}`.replace(/^git\+git:/, 'git:'));
+    const apply = (): Promise<unknown> =>
+      place.global
+        ? installGlobally(place, url, ref, latest)
+        : install(place, addressOf(url) + suffix);
     return { source, installed: commit ?? '', latest, ...(latest !== commit && { apply }) };
-  } finally {
-    await rm(dir, { recursive: true, force: true });
-  }
+  });
 }
 
 async function bytesAt(address: string): Promise<Buffer> {
