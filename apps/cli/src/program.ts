@@ -82,6 +82,12 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     ),
   );
 
+  withJson(
+    add(program, 'open [run]', 'open the web console, signed in', () =>
+      import('./commands/open.js').then((m) => m.open),
+    ),
+  ).option('--no-browser', 'only print the link');
+
   addSteering(program, add);
   addReviewCommands(program, add);
   addCredentialCommands(program, add);
