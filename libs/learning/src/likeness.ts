@@ -45,10 +45,11 @@ function overlap(ours: Set<string>, theirs: Set<string>): number {
 
 /** `history` is newest first. Near twins share a class, so that they share their evidence. */
 export function classifier(history: Likeness[]): (criterion: Likeness) => Classed {
-  const known = history.map((past) => ({ ...past, triples: triples(past.title) }));
+  let known: (Likeness & { triples: Set<string> })[] | undefined;
   return ({ title, digest, complexity }) => {
-    const same = digest ? known.find((past) => past.digest === digest) : undefined;
+    const same = digest ? history.find((past) => past.digest === digest) : undefined;
     if (same) return { complexity: same.complexity };
+    known ??= history.map((past) => ({ ...past, triples: triples(past.title) }));
     const ours = triples(title);
     const { score, past } = known
       .map((each) => ({ score: overlap(ours, each.triples), past: each.complexity }))

@@ -51,10 +51,14 @@ export class AttemptRepository {
     }));
   }
 
+  /** It never waits for a decision, which is about to make it old news anyway. */
   async beat(sql: Sql, { tenant, run_id, job_id, step }: InputOf<typeof Heartbeat>): Promise<void> {
     await sql.rows(
       `UPDATE attempts SET heartbeat_at = now(), step = $4
-       WHERE tenant = $1 AND run_id = $2 AND job_id = $3 AND state = 'running'`,
+       WHERE ctid IN (
+         SELECT ctid FROM attempts
+         WHERE tenant = $1 AND run_id = $2 AND job_id = $3 AND state = 'running'
+         FOR UPDATE SKIP LOCKED)`,
       [tenant, run_id, job_id, step ?? null],
     );
   }

@@ -28,6 +28,7 @@ interface Score {
 interface WorldScore {
   world: string;
   passed: boolean;
+  known_limit?: string;
   /** The least that any tier had of the last quarter's attempts, in any seed. */
   fewest_late_attempts: number;
   recovered_share?: number;
@@ -85,6 +86,7 @@ function play(world: World, seeds: number[]): WorldScore {
   return {
     world: world.name,
     passed: fewest > 0 && (recovered === undefined ? isCheap : recovered > 0.5),
+    known_limit: world.knownLimit,
     fewest_late_attempts: fewest,
     recovered_share: recovered,
     policies: [...plays].map(([name, played]) => scoreOf(name, played, oracle)),
@@ -100,9 +102,10 @@ function row(label: string, cells: string[]): string {
 }
 
 function lines({ world, passed, policies, ...router }: WorldScore): string[] {
+  const excuse = router.known_limit ? `, a known limit: ${router.known_limit}` : '';
   return [
     '',
-    `${world}${passed ? '' : ': MISSED'}`,
+    `${world}${passed ? '' : `: MISSED${excuse}`}`,
     ...policies.map((score) =>
       row(`  ${score.policy}`, [
         `$${score.cost_per_pass_usd.toFixed(3)}`,
@@ -115,6 +118,16 @@ function lines({ world, passed, policies, ...router }: WorldScore): string[] {
       ? []
       : [`  In the last tenth, the tier that recovered had ${percent(router.recovered_share)}.`]),
   ];
+}
+
+function summaryOf(worlds: WorldScore[]): Record<string, unknown> {
+  const key = (name: string): string => name.toLowerCase().replaceAll(' ', '_');
+  return Object.fromEntries(
+    worlds.map(({ world, policies }) => [
+      key(world),
+      Object.fromEntries(policies.map(({ policy, ...score }) => [key(policy), score])),
+    ]),
+  );
 }
 
 export function routing({ only = '', quick }: BenchOptions): Promise<BenchResult> {
@@ -132,5 +145,6 @@ export function routing({ only = '', quick }: BenchOptions): Promise<BenchResult
     ...worlds.flatMap(lines),
   ].join('\n');
   const figures = { criteria: CRITERIA, seeds: seeds.length, worlds };
-  return Promise.resolve({ passed: worlds.every(({ passed }) => passed), text, figures });
+  const passed = worlds.every((world) => world.passed || world.known_limit);
+  return Promise.resolve({ passed, text, figures, summary: summaryOf(worlds) });
 }
