@@ -19,6 +19,7 @@ import { InterviewController } from './interviews/interview.controller';
 import { InterviewService } from './interviews/interview.service';
 import { Sponsors } from './interviews/sponsors';
 import { LearningController } from './learning/learning.controller';
+import { mountMcp } from './mcp/mount-mcp';
 import { migrations } from './migrations';
 import { ReferenceController } from './reference/reference.controller';
 import { SwaggerUiController } from './reference/swagger-ui.controller';
@@ -41,7 +42,10 @@ import { WebhookRepository } from './webhooks/webhook.repository';
 export const service: ServiceDefinition = {
   name: 'gateway',
   migrations,
-  configure: mountTable,
+  configure(app) {
+    mountTable(app);
+    mountMcp(app);
+  },
   controllers: [
     ReferenceController,
     SwaggerUiController,

@@ -61,7 +61,8 @@ export function mountMcp(app: NestFastifyApplication): void {
       url: '/mcp',
       bodyLimit: BODY_LIMIT,
       onRequest: async (request) => {
-        await gate.admit(request, 'viewer');
+        // The rate is taken by the calls that a tool makes.
+        await gate.identify(request);
         refuseOtherOrigins(request);
       },
       handler: (request, reply) => answer(request, reply, context),
