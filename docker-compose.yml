@@ -96,6 +96,7 @@ services:
     stop_grace_period: 640s
     # Postgres and verification are not on this network.
     networks: [execution]
+    env_file: [{ path: registries.env, required: false }]
     volumes: [*settings, /var/lib/proofloop]
     environment:
       <<: [*environment, *s3]
@@ -108,6 +109,7 @@ services:
     <<: *worker
     command: [serve, verification]
     stop_grace_period: 640s
+    env_file: [{ path: registries.env, required: false }]
     volumes: [*settings, /var/lib/proofloop]
     environment:
       <<: [*environment, *s3]
@@ -182,7 +184,18 @@ services:
   nats:
     image: nats:2.10-alpine
     restart: unless-stopped
-    command: [nats-server, --config, /etc/nats/server.conf, --store_dir, /data, --port, '4222', --http_port, '8222']
+    command:
+      [
+        nats-server,
+        --config,
+        /etc/nats/server.conf,
+        --store_dir,
+        /data,
+        --port,
+        '4222',
+        --http_port,
+        '8222',
+      ]
     networks: [backend, execution]
     environment:
       GATEWAY_NATS_PASSWORD: ${GATEWAY_NATS_PASSWORD:?}
@@ -229,7 +242,12 @@ services:
       - grafana:/var/lib/grafana
       - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
       - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
-    healthcheck: { test: [CMD, wget, -q, --spider, 'http://127.0.0.1:3000/api/health'], interval: 10s, start_period: 60s }
+    healthcheck:
+      {
+        test: [CMD, wget, -q, --spider, 'http://127.0.0.1:3000/api/health'],
+        interval: 10s,
+        start_period: 60s,
+      }
     depends_on:
       prometheus: { condition: service_healthy }
 

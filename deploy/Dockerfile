@@ -9,7 +9,7 @@ WORKDIR /src
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --include=dev --ignore-scripts
 COPY . .
-RUN node tools/build.js && node tools/console.js
+RUN node tools/build.js && node tools/console.js && node tools/console.js
 
 FROM ${NODE_IMAGE} AS packages
 WORKDIR /src
@@ -18,7 +18,7 @@ RUN npm ci --omit=dev --ignore-scripts
 
 FROM ${NODE_IMAGE} AS system
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates git tini \
+  && apt-get install --yes --no-install-recommends ca-certificates git gpg gpg-agent openssh-client tini \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o 1000 -g 1000 /var/lib/proofloop \
   && ln -s /opt/proofloop/bin/proofloop /usr/local/bin/proofloop
@@ -42,7 +42,7 @@ RUN apt-get update \
   bubblewrap socat \
   build-essential cmake pkg-config curl jq procps ripgrep unzip xz-utils \
   python3 python3-dev python3-pip python3-venv python-is-python3 \
-  golang-go cargo default-jdk-headless maven \
+  golang-go cargo default-jdk-headless maven postgresql \
   && rm -rf /var/lib/apt/lists/*
 # npm packages of agent programs, such as "@anthropic-ai/claude-code @openai/codex". The builtin
 # agent needs none.

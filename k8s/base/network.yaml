@@ -36,6 +36,22 @@ spec:
             cidr: 0.0.0.0/0
             except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
 ---
+# The artifacts service runs git, which may go over SSH.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-ssh
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: artifacts }
+  policyTypes: [Egress]
+  egress:
+    - ports: [{ port: 22 }]
+      to:
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
+---
 # Scrapes from, and traces to, a namespace that you label `proofloop/monitoring=true`.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -16,24 +16,42 @@ test('the generated files are current; `npm run generate:deploy` writes them', (
     expect({ path, text: read(path) }).toEqual({ path, text });
 });
 
-test.each(SERVICE_NAMES)("the manifest of %s has the addresses and secrets that its code needs", (name) => {
-  const [deployment] = parseAllDocuments(read(`k8s/base/services/${name}.yaml`));
-  const given = deployment!.toJS().spec.template.spec.containers[0].env.map((entry) => entry.name);
-  const { calls } = wiringOf(name);
-  expect(SERVICE_NAMES.filter((other) => given.includes(urlVariableOf(other))).sort()).toEqual(calls);
-  const code = sourcesOf(name).join('\n');
-  const secrets = [...code.matchAll(/requiredVariable\([\w.]+, '(\w+_(?:KEY|TOKEN))'\)/g)].map((match) => match[1]);
-  expect(given).toEqual(expect.arrayContaining(secrets));
-  expect(given.includes('PROOFLOOP_INTERNAL_TOKEN')).toBe(/internalClient\(|InternalGuard/.test(code));
-});
+test.each(SERVICE_NAMES)(
+  'the manifest of %s has the addresses and secrets that its code needs',
+  (name) => {
+    const [deployment] = parseAllDocuments(read(`k8s/base/services/${name}.yaml`));
+    const given = deployment!
+      .toJS()
+      .spec.template.spec.containers[0].env.map((entry) => entry.name);
+    const { calls } = wiringOf(name);
+    expect(SERVICE_NAMES.filter((other) => given.includes(urlVariableOf(other))).sort()).toEqual(
+      calls,
+    );
+    const code = sourcesOf(name).join('\n');
+    const secrets = [...code.matchAll(/requiredVariable\([\w.]+, '(\w+_(?:KEY|TOKEN))'\)/g)].map(
+      (match) => match[1],
+    );
+    expect(given).toEqual(expect.arrayContaining(secrets));
+    expect(given.includes('PROOFLOOP_SECRETS_KEY')).toBe(code.includes('secretsCipher('));
+    expect(given.includes('PROOFLOOP_INTERNAL_TOKEN')).toBe(
+      /internalClient\(|InternalGuard/.test(code),
+    );
+  },
+);
 
 test('every kind of job has one service that may take it', () => {
-  expect(SERVICE_NAMES.flatMap((name) => wiringOf(name).queues).sort()).toEqual(Object.keys(JOBS).sort());
+  expect(SERVICE_NAMES.flatMap((name) => wiringOf(name).queues).sort()).toEqual(
+    Object.keys(JOBS).sort(),
+  );
 });
 
 test('every alert has a test and a runbook', () => {
-  const alerts = parse(read('deploy/prometheus/alerts.yml')).groups[0].rules.map(({ alert }) => alert);
-  expect(parse(read('deploy/prometheus/alerts.test.yml')).tests.map(({ name }) => name)).toEqual(alerts);
+  const alerts = parse(read('deploy/prometheus/alerts.yml')).groups[0].rules.map(
+    ({ alert }) => alert,
+  );
+  expect(parse(read('deploy/prometheus/alerts.test.yml')).tests.map(({ name }) => name)).toEqual(
+    alerts,
+  );
   expect(read('docs/runbooks.md').match(/(?<=^## )Proofloop\w+/gm)).toEqual(alerts);
 });
 
@@ -41,7 +59,9 @@ test('the Dockerfile passes its linter, and neither image runs as root', () => {
   const dockerfile = read('deploy/Dockerfile');
   expect(validate(dockerfile)).toEqual([]);
   for (const target of ['service', 'worker']) {
-    const stage = dockerfile.split(/^FROM /m).find((text) => text.startsWith(`system AS ${target}`));
+    const stage = dockerfile
+      .split(/^FROM /m)
+      .find((text) => text.startsWith(`system AS ${target}`));
     expect(stage).toMatch(/^USER 1000:1000$/m);
   }
 });

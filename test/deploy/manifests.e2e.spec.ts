@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parseEnv } from 'node:util';
 import { connect } from 'nats';
@@ -12,7 +13,14 @@ import { dashboardQueries, startCollector, startPrometheus } from '#test/deploy/
 import { execute, outputOf, ROOT, tool } from '#test/deploy/tools';
 import { fileCriterion, reportOf, seedOf, smallRepo, until, WRITES_ITS_FILE } from '#test/runs';
 import { type ScriptedModel, startScriptedModel } from '#test/scripted-model';
-import { AGREEABLE, criteriaIn, roleOf, type Roles, shell, writesCheck } from '#test/scripted-roles';
+import {
+  AGREEABLE,
+  criteriaIn,
+  roleOf,
+  type Roles,
+  shell,
+  writesCheck,
+} from '#test/scripted-roles';
 import { tempDir, writeFiles } from '#test/temp';
 
 // The tests follow an operator's steps, and each builds on the one before.
@@ -21,7 +29,11 @@ const WORKERS = ['execution', 'verification'];
 const ROLES: Roles = {
   ...AGREEABLE,
   author: (request) =>
-    writesCheck(request, { command: 'bash tests/a.sh', files: { 'tests/a.sh': 'grep -qx done ac-1.txt\n' }, note: 'ac-1.txt says done' }),
+    writesCheck(request, {
+      command: 'bash tests/a.sh',
+      files: { 'tests/a.sh': 'grep -qx done ac-1.txt\n' },
+      note: 'ac-1.txt says done',
+    }),
   worker: (request) => shell(request, `echo done > ${criteriaIn(request)[0]}.txt`),
 };
 
@@ -37,17 +49,25 @@ function overlay(on: string, more: object = {}) {
   const dir = tempDir();
   const path = (to: string) => relative(dir, join(ROOT, 'k8s', to));
   const components = [path('components/keda'), path('components/service-monitors')];
-  const kustomization = { namespace: 'proofloop', resources: [path(`overlays/${on}`)], components, ...more };
+  const kustomization = {
+    namespace: 'proofloop',
+    resources: [path(`overlays/${on}`)],
+    components,
+    ...more,
+  };
   return writeFiles(dir, { 'kustomization.yaml': stringify(kustomization) });
 }
 
-const render = async (dir: string) => parseAllDocuments(await kube.ctl(['kustomize', dir])).map((document) => document.toJS());
+const render = async (dir: string) =>
+  parseAllDocuments(await kube.ctl(['kustomize', dir])).map((document) => document.toJS());
 
 beforeAll(async () => {
   await Promise.all([tool('kube-apiserver'), tool('docker-compose'), tool('prometheus')]);
   kube = await startKube();
   collector = await startCollector();
-  model = await startScriptedModel((request) => (request.index === 0 ? { fail: 'rate-limit' } : ROLES[roleOf(request)!]!(request)));
+  model = await startScriptedModel((request) =>
+    request.index === 0 ? { fail: 'rate-limit' } : ROLES[roleOf(request)!]!(request),
+  );
   const made = await outputOf([join(ROOT, 'deploy/make-secrets')]);
   secrets = parseEnv(made) as Record<string, string>;
   secretsFile = join(writeFiles(tempDir(), { 'secrets.env': made }), 'secrets.env');
@@ -71,51 +91,107 @@ describe('a real API server', () => {
   });
 
   test('takes the base, both overlays and the components', async () => {
-    const literals = [`OTEL_EXPORTER_OTLP_ENDPOINT=${collector.url}`, 'OTEL_EXPORTER_OTLP_PROTOCOL=http/json'];
-    const traced = { configMapGenerator: [{ name: 'proofloop-environment', behavior: 'merge', literals }] };
+    const literals = [
+      `OTEL_EXPORTER_OTLP_ENDPOINT=${collector.url}`,
+      'OTEL_EXPORTER_OTLP_PROTOCOL=http/json',
+    ];
+    const shipped = readFileSync(join(ROOT, 'deploy/settings/proofloop.yaml'), 'utf8');
+    const tiers = 'models: { tiers: { frugal: claude-haiku-4-5, standard: claude-sonnet-5 } }';
+    const traced = {
+      configMapGenerator: [
+        { name: 'proofloop-environment', behavior: 'merge', literals },
+        {
+          name: 'proofloop-settings',
+          behavior: 'replace',
+          literals: [`proofloop.yaml=${shipped}${tiers}`],
+        },
+      ],
+    };
     // A Job cannot be changed, so only the last of them is kept.
-    const applied = [['k8s/base', 'server'], [overlay('production'), 'server'], [overlay('dev', traced), 'none']];
+    const applied = [
+      ['k8s/base', 'server'],
+      [overlay('production'), 'server'],
+      [overlay('dev', traced), 'none'],
+    ];
     for (const [dir, dryRun] of applied) {
-      const { ok, stderr } = await kube.attempt(['apply', '--server-side', `--dry-run=${dryRun}`, '-k', dir!]);
-      const complaints = stderr.trim().split('\n').filter((line) => !/PodSecurity.*procMount/.test(line));
+      const { ok, stderr } = await kube.attempt([
+        'apply',
+        '--server-side',
+        `--dry-run=${dryRun}`,
+        '-k',
+        dir!,
+      ]);
+      const complaints = stderr
+        .trim()
+        .split('\n')
+        .filter((line) => !/PodSecurity.*procMount/.test(line));
       expect({ dir, ok, complaints }).toEqual({ dir, ok: true, complaints: [] });
     }
     await kube.ctl(['create', 'secret', 'generic', 'proofloop', `--from-env-file=${secretsFile}`]);
     await kube.ctl([
       ...['create', 'secret', 'generic', 'proofloop-models'],
-      ...['PROOFLOOP_MODEL=claude-haiku-4-5', `PROOFLOOP_MODEL_URL=${model.url}/v1`, 'PROOFLOOP_MODEL_KEY=provider-key'].map((pair) => `--from-literal=${pair}`),
+      ...[
+        'PROOFLOOP_MODEL=claude-haiku-4-5',
+        `PROOFLOOP_MODEL_URL=${model.url}/v1`,
+        'PROOFLOOP_MODEL_KEY=provider-key',
+      ].map((pair) => `--from-literal=${pair}`),
     ]);
-    namespace = new Namespace(await kube.list('deployment,statefulset,job,service,configmap,secret,networkpolicy,pdb'));
+    namespace = new Namespace(
+      await kube.list('deployment,statefulset,job,service,configmap,secret,networkpolicy,pdb'),
+    );
     for (const kind of ['Deployment', 'PodDisruptionBudget'])
-      expect(namespace.all(kind).map(({ metadata }) => metadata.name)).toEqual([...SERVICE_NAMES].sort());
+      expect(namespace.all(kind).map(({ metadata }) => metadata.name)).toEqual(
+        [...SERVICE_NAMES].sort(),
+      );
   });
 
   test('admits every pod as restricted, and the workers but for three settings', async () => {
     const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
-    await kube.ctl(['create', '-f', '-'], listOf([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'strict', labels } }]));
-    const workloads = [...namespace.objects, ...(await render('k8s/overlays/production'))].filter(({ spec }) => spec?.template);
+    await kube.ctl(
+      ['create', '-f', '-'],
+      listOf([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'strict', labels } }]),
+    );
+    const workloads = [...namespace.objects, ...(await render('k8s/overlays/production'))].filter(
+      ({ spec }) => spec?.template,
+    );
     const pods = workloads.map(({ metadata, spec }, i) => {
-      const claims = (spec.volumeClaimTemplates ?? []).map(({ metadata: { name } }) => ({ name, persistentVolumeClaim: { claimName: name } }));
+      const claims = (spec.volumeClaimTemplates ?? []).map(({ metadata: { name } }) => ({
+        name,
+        persistentVolumeClaim: { claimName: name },
+      }));
       const volumes = [...(spec.template.spec.volumes ?? []), ...claims];
-      return { apiVersion: 'v1', kind: 'Pod', metadata: { name: `${metadata.name}-${i}` }, spec: structuredClone({ ...spec.template.spec, volumes }) };
+      return {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name: `${metadata.name}-${i}` },
+        spec: structuredClone({ ...spec.template.spec, volumes }),
+      };
     });
-    const admit = () => kube.attempt(['create', '-n', 'strict', '--dry-run=server', '-f', '-'], listOf(pods));
+    const admit = () =>
+      kube.attempt(['create', '-n', 'strict', '--dry-run=server', '-f', '-'], listOf(pods));
 
     const refusals = (await admit()).stderr.trim().split('\n');
-    expect(refusals.map((line) => /pods "([a-z-]+)-\d+"/.exec(line)?.[1])).toEqual([...WORKERS, ...WORKERS]);
-    for (const line of refusals) expect(line).toMatch(/forbidden AppArmor profile .*, procMount .*, seccompProfile /);
+    expect(refusals.map((line) => /pods "([a-z-]+)-\d+"/.exec(line)?.[1])).toEqual([
+      ...WORKERS,
+      ...WORKERS,
+    ]);
+    for (const line of refusals)
+      expect(line).toMatch(/forbidden AppArmor profile .*, procMount .*, seccompProfile /);
 
     for (const { spec } of pods.filter(({ spec }) => spec.hostUsers === false))
-      for (const setting of ['procMount', 'seccompProfile', 'appArmorProfile']) delete spec.containers[0].securityContext[setting];
+      for (const setting of ['procMount', 'seccompProfile', 'appArmorProfile'])
+        delete spec.containers[0].securityContext[setting];
     expect(await admit()).toMatchObject({ ok: true, stderr: '' });
   });
 });
 
 describe('the manifests', () => {
-  const environmentOf = (name: string) => namespace.environment(namespace.pod(name).spec.containers[0]);
+  const environmentOf = (name: string) =>
+    namespace.environment(namespace.pod(name).spec.containers[0]);
 
   test('give each secret to those that need it alone', () => {
-    const holders = (secret: string) => SERVICE_NAMES.filter((name) => JSON.stringify(environmentOf(name)).includes(secret)).sort();
+    const holders = (secret: string) =>
+      SERVICE_NAMES.filter((name) => JSON.stringify(environmentOf(name)).includes(secret)).sort();
     const shared = {
       ADMIN_TOKEN: ['gateway'],
       SECRETS_KEY: ['gateway'],
@@ -125,7 +201,9 @@ describe('the manifests', () => {
       S3_SECRET_KEY: ['artifacts', 'execution', 'interview', 'verification'],
     };
     for (const [key, value] of Object.entries(secrets)) {
-      const owner = SERVICE_NAMES.filter((name) => key.startsWith(`${name.toUpperCase().replace('-', '_')}_`));
+      const owner = SERVICE_NAMES.filter((name) =>
+        key.startsWith(`${name.toUpperCase().replace('-', '_')}_`),
+      );
       expect({ [key]: holders(value) }).toEqual({ [key]: shared[key] ?? owner });
     }
     expect(holders('provider-key')).toEqual(['model-proxy']);
@@ -134,50 +212,91 @@ describe('the manifests', () => {
 
   test('let a service reach just the addresses that it is given', () => {
     const policies = namespace.all('NetworkPolicy');
-    expect(policies.map(({ spec }) => spec)).toContainEqual({ podSelector: {}, policyTypes: ['Ingress', 'Egress'] });
-    const ports = namespace.all('Service').flatMap(({ metadata, spec }) => spec.ports.map(({ port }) => [metadata.name, port]));
+    expect(policies.map(({ spec }) => spec)).toContainEqual({
+      podSelector: {},
+      policyTypes: ['Ingress', 'Egress'],
+    });
+    const ports = namespace
+      .all('Service')
+      .flatMap(({ metadata, spec }) => spec.ports.map(({ port }) => [metadata.name, port]));
     for (const name of [...SERVICE_NAMES, 'migrate']) {
       const env = environmentOf(name);
       // The bucket's address is given to all, and its keys to few.
       if (!env.PROOFLOOP_S3_SECRET_KEY) delete env.PROOFLOOP_S3_URL;
-      const given = Object.keys(env).filter((key) => key.endsWith('_URL') && !key.includes('MODEL_URL')).map((key) => new URL(env[key]!).host);
-      const open = ports.filter(([to, port]) => mayConnect(policies, namespace.pod(name), namespace.pod(to), port));
-      expect({ [name]: open.map((address) => address.join(':')).sort() }).toEqual({ [name]: given.sort() });
+      const given = Object.keys(env)
+        .filter((key) => key.endsWith('_URL') && !key.includes('MODEL_URL'))
+        .map((key) => new URL(env[key]!).host);
+      const open = ports.filter(([to, port]) =>
+        mayConnect(policies, namespace.pod(name), namespace.pod(to), port),
+      );
+      expect({ [name]: open.map((address) => address.join(':')).sort() }).toEqual({
+        [name]: given.sort(),
+      });
     }
   });
 
   test('leave a service its whole drain period', () => {
     for (const name of SERVICE_NAMES) {
       const { terminationGracePeriodSeconds, containers } = namespace.pod(name).spec;
-      const needed = Number(environmentOf(name).PROOFLOOP_DRAIN_SECONDS) + containers[0].lifecycle.preStop.sleep.seconds;
+      const needed =
+        Number(environmentOf(name).PROOFLOOP_DRAIN_SECONDS) +
+        containers[0].lifecycle.preStop.sleep.seconds;
       expect(terminationGracePeriodSeconds).toBeGreaterThan(needed);
     }
   });
 
   test('agree with Compose, which has no default password', async () => {
-    const compose = async (file: string) => execute([await tool('docker-compose'), '--env-file', file, 'config', '--format=json']);
+    const compose = async (file: string) =>
+      execute([await tool('docker-compose'), '--env-file', file, 'config', '--format=json']);
     const empty = join(writeFiles(tempDir(), { 'empty.env': '' }), 'empty.env');
-    expect(await compose(empty)).toMatchObject({ ok: false, stderr: expect.stringContaining('required variable') });
+    expect(await compose(empty)).toMatchObject({
+      ok: false,
+      stderr: expect.stringContaining('required variable'),
+    });
 
     const { stdout, stderr } = await compose(secretsFile);
     expect(stderr).toBe('');
     const { services } = JSON.parse(stdout);
-    expect(Object.keys(services).sort()).toEqual([...SERVICE_NAMES, 'postgres', 'nats', 'minio', 'prometheus', 'grafana'].sort());
-    for (const service of Object.values(services)) expect(service).toHaveProperty('healthcheck.test');
+    expect(Object.keys(services).sort()).toEqual(
+      [...SERVICE_NAMES, 'postgres', 'nats', 'minio', 'prometheus', 'grafana'].sort(),
+    );
+    for (const service of Object.values(services))
+      expect(service).toHaveProperty('healthcheck.test');
     const own = (env: object) =>
-      Object.fromEntries(Object.entries(env).filter(([key]) => /^(PROOFLOOP_(?!S3_URL|MODEL(_URL|_KEY)?$)|MINIO_|\w+_(NATS|DATABASE)_PASSWORD)/.test(key)));
+      Object.fromEntries(
+        Object.entries(env).filter(([key]) =>
+          /^(PROOFLOOP_(?!S3_URL|MODEL(_URL|_KEY)?$)|MINIO_|\w+_(NATS|DATABASE)_PASSWORD)/.test(
+            key,
+          ),
+        ),
+      );
     for (const name of [...SERVICE_NAMES, 'postgres', 'nats', 'minio']) {
       const { command, environment } = services[name];
-      expect([name, command, own(environment)]).toEqual([name, namespace.pod(name).spec.containers[0].args, own(environmentOf(name))]);
+      expect([name, command, own(environment)]).toEqual([
+        name,
+        namespace.pod(name).spec.containers[0].args,
+        own(environmentOf(name)),
+      ]);
     }
-    const sharesNetwork = (name: string) => Object.keys(services.execution.networks).some((network) => network in services[name].networks);
-    expect(Object.keys(services).filter(sharesNetwork).sort()).toEqual(['execution', 'minio', 'model-proxy', 'nats', 'prometheus']);
+    const sharesNetwork = (name: string) =>
+      Object.keys(services.execution.networks).some(
+        (network) => network in services[name].networks,
+      );
+    expect(Object.keys(services).filter(sharesNetwork).sort()).toEqual([
+      'execution',
+      'minio',
+      'model-proxy',
+      'nats',
+      'prometheus',
+    ]);
   });
 
   test('have alerts that pass their promtool tests', async () => {
     const promtool = await tool('promtool');
     await outputOf([promtool, 'check', 'config', 'deploy/prometheus/prometheus.yml']);
-    expect(await outputOf([promtool, 'test', 'rules', 'deploy/prometheus/alerts.test.yml'])).toContain('SUCCESS');
+    expect(
+      await outputOf([promtool, 'test', 'rules', 'deploy/prometheus/alerts.test.yml']),
+    ).toContain('SUCCESS');
   });
 });
 
@@ -187,8 +306,15 @@ describe('services started as their manifests say', () => {
   let run: { run_id: string };
 
   const cli = (...args: string[]) => {
-    const gateway = { PROOFLOOP_URL: `http://${node.address('gateway:7420')}`, PROOFLOOP_TOKEN: secrets.ADMIN_TOKEN! };
-    return startCli([...args, '--json'], cleanEnv({ ...gateway, PROOFLOOP_HOME: tempDir() }), smallRepo()).finished;
+    const gateway = {
+      PROOFLOOP_URL: `http://${node.address('gateway:7420')}`,
+      PROOFLOOP_TOKEN: secrets.ADMIN_TOKEN!,
+    };
+    return startCli(
+      [...args, '--json'],
+      cleanEnv({ ...gateway, PROOFLOOP_HOME: tempDir() }),
+      smallRepo(),
+    ).finished;
   };
 
   beforeAll(async () => {
@@ -205,12 +331,19 @@ describe('services started as their manifests say', () => {
     expect(await node.runJob('migrate')).toEqual(Array(SERVICE_NAMES.length - 1).fill(migrated));
     for (const name of SERVICE_NAMES) node.startService(name);
     for (const name of SERVICE_NAMES) await node.probe(name);
-    for (const name of WORKERS) expect(node.running.get(name)!.log()).toMatch(/started a sandbox[^]*listening/);
-    await until('all were scraped', async () => (await prometheus.query('up == 1')).length === SERVICE_NAMES.length);
+    for (const name of WORKERS)
+      expect(node.running.get(name)!.log()).toMatch(/started a sandbox[^]*listening/);
+    await until(
+      'all were scraped',
+      async () => (await prometheus.query('up == 1')).length === SERVICE_NAMES.length,
+    );
   });
 
   test('carry a Seed, and a goal, to verified', async () => {
-    const seed = seedOf(fileCriterion('a'), fileCriterion('b', { depends_on: ['a'], model: 'endpoint/unpriced' }));
+    const seed = seedOf(
+      fileCriterion('a'),
+      fileCriterion('b', { depends_on: ['a'], model: 'endpoint/unpriced' }),
+    );
     const [fromSeed, fromGoal] = await Promise.all([
       cli('run', seedFile(seed), '--agent', 'builtin', '--consensus=vote'),
       cli('auto', 'Write a greeting', '--agent-command', WRITES_ITS_FILE),
@@ -221,20 +354,32 @@ describe('services started as their manifests say', () => {
   });
 
   test('give Prometheus data for every dashboard query', async () => {
-    const bench = await cli('bench', 'r-run', '--seconds', '1');
-    expect(bench.stdout).toContain('r-run');
+    // So short a race may miss its target, and is stored all the same.
+    expect((await cli('bench', 'r-run', '--seconds', '1')).json).toHaveProperty('passed');
     const scraped = Date.now() / 1000;
-    await until('all were scraped twice more', async () => (await prometheus.query(`timestamp(up) > ${scraped + 1}`)).length === SERVICE_NAMES.length);
+    await until(
+      'all were scraped twice more',
+      async () =>
+        (await prometheus.query(`timestamp(up) > ${scraped + 1}`)).length === SERVICE_NAMES.length,
+    );
     const empty: string[] = [];
     for (const { panel, expr, labels } of dashboardQueries()) {
       const series = await prometheus.query(expr);
-      if (!series.some(({ metric, value }) => Number.isFinite(value) && labels.every((label) => label in metric))) empty.push(`${panel}: ${expr}`);
+      if (
+        !series.some(
+          ({ metric, value }) => Number.isFinite(value) && labels.every((label) => label in metric),
+        )
+      )
+        empty.push(`${panel}: ${expr}`);
     }
     expect(empty).toEqual([]);
-    const value = async (expr: string) => (await prometheus.query(`sum(proofloop_${expr})`))[0]?.value;
+    const value = async (expr: string) =>
+      (await prometheus.query(`sum(proofloop_${expr})`))[0]?.value;
     expect(await value('model_pressure_total')).toBe(1);
     expect(await value('verdicts_total{basis="proven"}')).toBeGreaterThanOrEqual(3);
-    expect(await prometheus.query('ALERTS{alertname!="ProofloopBenchmarkFailed", alertstate="firing"}')).toEqual([]);
+    expect(
+      await prometheus.query('ALERTS{alertname!="ProofloopBenchmarkFailed", alertstate="firing"}'),
+    ).toEqual([]);
   });
 
   test('have metrics that promtool accepts, and that name no run or tenant', async () => {
@@ -247,16 +392,30 @@ describe('services started as their manifests say', () => {
   });
 
   test("keep execution's login from checks, others' replies and others' questions", async () => {
-    const connection = await connect(connectionOptions(node.environment('execution').PROOFLOOP_NATS_URL!));
-    const refused = ['orchestrator.claim.check', 'orchestrator.complete.final', 'orchestrator.start', 'interview.get'];
+    const connection = await connect({
+      ...connectionOptions(node.environment('execution').PROOFLOOP_NATS_URL!),
+      reconnect: false,
+    });
+    const refused = [
+      'orchestrator.claim.check',
+      'orchestrator.complete.final',
+      'orchestrator.start',
+      'interview.get',
+    ];
     for (const subject of refused)
-      await expect(connection.request(`proofloop.ask.${subject}`, '{}')).rejects.toThrow(/Permissions Violation/);
+      await expect(connection.request(`proofloop.ask.${subject}`, '{}')).rejects.toThrow(
+        /Permissions Violation/,
+      );
     for (const subject of ['_INBOX.verification.>', 'proofloop.ask.orchestrator.>']) {
       const heard = new Promise((resolve) => connection.subscribe(subject, { callback: resolve }));
       expect(await heard).toMatchObject({ code: 'PERMISSIONS_VIOLATION' });
     }
     const data = { kind: 'check', request_id: crypto.randomUUID() };
-    const reply = await connection.request('proofloop.ask.orchestrator.claim.attempt', JSON.stringify({ id: '1', pattern: 'x', data }), { timeout: 30_000 });
+    const reply = await connection.request(
+      'proofloop.ask.orchestrator.claim.attempt',
+      JSON.stringify({ id: '1', pattern: 'x', data }),
+      { timeout: 30_000 },
+    );
     expect(reply.json()).toMatchObject({ err: { refusal: 'forbidden' } });
     await connection.close();
   });
@@ -265,21 +424,29 @@ describe('services started as their manifests say', () => {
     const read = async (name: string) => {
       const client = new Client(node.environment(name).PROOFLOOP_DATABASE_URL);
       await client.connect();
-      return client.query('SELECT FROM proofloop_verification.verification_migrations').finally(() => client.end());
+      return client
+        .query('SELECT FROM proofloop_verification.verification_migrations')
+        .finally(() => client.end());
     };
     expect((await read('verification')).rowCount).toBeGreaterThan(0);
     await expect(read('gateway')).rejects.toThrow('permission denied for schema');
   });
 
   test('never listen or take a job where no sandbox can start', async () => {
-    const broken = node.startService('execution', { PROOFLOOP_BUBBLEWRAP: '/bin/false', PROOFLOOP_PORT: '0' }, 'broken');
+    const broken = node.startService(
+      'execution',
+      { PROOFLOOP_BUBBLEWRAP: '/bin/false', PROOFLOOP_PORT: '0' },
+      'broken',
+    );
     expect(await broken.exited).toBe(5);
     expect(broken.log()).toContain('No sandbox can start');
     expect(broken.log()).not.toContain('listening');
   });
 
   test('stop cleanly, having sent one trace for the run and nothing sealed', async () => {
-    const codes = await Promise.all(SERVICE_NAMES.map((name) => node.running.get(name)!.stop('SIGTERM')));
+    const codes = await Promise.all(
+      SERVICE_NAMES.map((name) => node.running.get(name)!.stop('SIGTERM')),
+    );
     expect(codes).toEqual(SERVICE_NAMES.map(() => 0));
 
     const spans = collector.spans();
@@ -287,10 +454,13 @@ describe('services started as their manifests say', () => {
     expect(new Set(jobs.map(({ traceId }) => traceId)).size).toBe(1);
     const trace = spans.filter(({ traceId }) => traceId === jobs[0].traceId);
     const pathTo = (span: any): string[] => [
-      ...(span.parentSpanId ? pathTo(trace.find(({ spanId }) => spanId === span.parentSpanId)) : []),
+      ...(span.parentSpanId
+        ? pathTo(trace.find(({ spanId }) => spanId === span.parentSpanId))
+        : []),
       `${span.service.replace('proofloop-', '')}: ${span.name}`,
     ];
-    const start = 'gateway: POST /v1/runs > gateway: ask orchestrator.start > orchestrator: answer orchestrator.start';
+    const start =
+      'gateway: POST /v1/runs > gateway: ask orchestrator.start > orchestrator: answer orchestrator.start';
     expect(trace.map((span) => pathTo(span).join(' > '))).toEqual(
       expect.arrayContaining([
         `${start} > execution: job attempt > execution: ask model-proxy.grant > model-proxy: answer model-proxy.grant`,
@@ -299,6 +469,8 @@ describe('services started as their manifests say', () => {
         `${start} > execution: job deliver > execution: ask orchestrator.complete > orchestrator: answer orchestrator.complete`,
       ]),
     );
-    expect(Buffer.concat(collector.bodies.map(({ bytes }) => bytes)).toString()).not.toMatch(/grep -qx|provider-key|Write a greeting/);
+    expect(Buffer.concat(collector.bodies.map(({ bytes }) => bytes)).toString()).not.toMatch(
+      /grep -qx|provider-key|Write a greeting/,
+    );
   });
 });

@@ -13,6 +13,7 @@ spec:
         proofloop/service: 'true'
         proofloop/postgres: 'true'
         proofloop/s3: 'true'
+        proofloop/internet: 'true'
     spec:
       terminationGracePeriodSeconds: 70
       containers:

@@ -21,6 +21,7 @@ spec:
           args: [serve, execution]
           envFrom:
             - configMapRef: { name: proofloop-environment }
+            - secretRef: { name: proofloop-registries, optional: true }
           env:
             - name: NATS_PASSWORD
               valueFrom: { secretKeyRef: { name: proofloop, key: EXECUTION_NATS_PASSWORD } }
@@ -37,7 +38,7 @@ spec:
             - name: PROOFLOOP_DRAIN_SECONDS
               value: '600'
           resources:
-            requests: { cpu: "2", memory: 4Gi }
+            requests: { cpu: '2', memory: 4Gi }
             limits: { memory: 16Gi }
           volumeMounts:
             - { name: work, mountPath: /var/lib/proofloop }

@@ -82,4 +82,8 @@ spec:
       to:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/name, operator: In, values: [artifacts, interview, verification] }
+              - {
+                  key: app.kubernetes.io/name,
+                  operator: In,
+                  values: [artifacts, interview, verification],
+                }

@@ -92,4 +92,8 @@ spec:
       to:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/name, operator: In, values: [verification, consensus, model-proxy] }
+              - {
+                  key: app.kubernetes.io/name,
+                  operator: In,
+                  values: [verification, consensus, model-proxy],
+                }

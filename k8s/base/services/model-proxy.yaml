@@ -69,4 +69,8 @@ spec:
       from:
         - podSelector:
             matchExpressions:
-              - { key: app.kubernetes.io/name, operator: In, values: [interview, execution, verification, consensus] }
+              - {
+                  key: app.kubernetes.io/name,
+                  operator: In,
+                  values: [interview, execution, verification, consensus],
+                }

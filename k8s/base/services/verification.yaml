@@ -22,6 +22,7 @@ spec:
           args: [serve, verification]
           envFrom:
             - configMapRef: { name: proofloop-environment }
+            - secretRef: { name: proofloop-registries, optional: true }
           env:
             - name: NATS_PASSWORD
               valueFrom: { secretKeyRef: { name: proofloop, key: VERIFICATION_NATS_PASSWORD } }
@@ -48,7 +49,7 @@ spec:
             - name: PROOFLOOP_DRAIN_SECONDS
               value: '600'
           resources:
-            requests: { cpu: "2", memory: 4Gi }
+            requests: { cpu: '2', memory: 4Gi }
             limits: { memory: 16Gi }
           volumeMounts:
             - { name: work, mountPath: /var/lib/proofloop }

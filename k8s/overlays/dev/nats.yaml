@@ -22,7 +22,18 @@ spec:
       containers:
         - name: nats
           image: nats:2.10-alpine
-          args: [nats-server, --config, /etc/nats/server.conf, --store_dir, /data, --port, '4222', --http_port, '8222']
+          args:
+            [
+              nats-server,
+              --config,
+              /etc/nats/server.conf,
+              --store_dir,
+              /data,
+              --port,
+              '4222',
+              --http_port,
+              '8222',
+            ]
           env:
             - name: GATEWAY_NATS_PASSWORD
               valueFrom: { secretKeyRef: { name: proofloop, key: GATEWAY_NATS_PASSWORD } }

@@ -7,9 +7,17 @@ export type Kube = Awaited<ReturnType<typeof startKube>>;
 
 /** A real API server on loopback, with no node and no controller: it admits objects and runs none. */
 export async function startKube() {
-  const [apiServer, etcd, kubectl] = await Promise.all([tool('kube-apiserver'), tool('etcd'), tool('kubectl')]);
+  const [apiServer, etcd, kubectl] = await Promise.all([
+    tool('kube-apiserver'),
+    tool('etcd'),
+    tool('kubectl'),
+  ]);
   const [store, peer, port] = await freePorts(3);
-  const [storeUrl, peerUrl, server] = [`http://127.0.0.1:${store}`, `http://127.0.0.1:${peer}`, `https://127.0.0.1:${port}`];
+  const [storeUrl, peerUrl, server] = [
+    `http://127.0.0.1:${store}`,
+    `http://127.0.0.1:${peer}`,
+    `https://127.0.0.1:${port}`,
+  ];
   const token = randomUUID();
   const dir = tempDir();
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
@@ -17,48 +25,64 @@ export async function startKube() {
     key: privateKey.export({ type: 'sec1', format: 'pem' }),
     tokens: `${token},test,test,system:masters\n`,
     kubeconfig: JSON.stringify({
-      clusters: [{ name: 'test', cluster: { server, 'certificate-authority': join(dir, 'apiserver.crt') } }],
+      clusters: [
+        { name: 'test', cluster: { server, 'certificate-authority': join(dir, 'apiserver.crt') } },
+      ],
       users: [{ name: 'test', user: { token } }],
-      contexts: [{ name: 'test', context: { cluster: 'test', user: 'test', namespace: 'proofloop' } }],
+      contexts: [
+        { name: 'test', context: { cluster: 'test', user: 'test', namespace: 'proofloop' } },
+      ],
       'current-context': 'test',
     }),
   });
-  const flags = (given: object) => Object.entries(given).map(([name, value]) => `--${name}=${value}`);
+  const flags = (given: object) =>
+    Object.entries(given).map(([name, value]) => `--${name}=${value}`);
   const daemons = [
-    daemon([etcd, ...flags({
-      'data-dir': join(dir, 'etcd'),
-      'listen-client-urls': storeUrl,
-      'advertise-client-urls': storeUrl,
-      'listen-peer-urls': peerUrl,
-      'initial-advertise-peer-urls': peerUrl,
-      'initial-cluster': `default=${peerUrl}`,
-    })]),
-    daemon([apiServer, ...flags({
-      'etcd-servers': storeUrl,
-      'bind-address': '127.0.0.1',
-      'advertise-address': '127.0.0.1',
-      'endpoint-reconciler-type': 'none',
-      'secure-port': port,
-      'cert-dir': dir,
-      'service-account-key-file': join(dir, 'key'),
-      'service-account-signing-key-file': join(dir, 'key'),
-      'service-account-issuer': server,
-      'token-auth-file': join(dir, 'tokens'),
-      'authorization-mode': 'RBAC',
-      'service-cluster-ip-range': '10.96.0.0/24',
-      // It waits for an account that only a controller would make.
-      'disable-admission-plugins': 'ServiceAccount',
-    })]),
+    daemon([
+      etcd,
+      ...flags({
+        'data-dir': join(dir, 'etcd'),
+        'listen-client-urls': storeUrl,
+        'advertise-client-urls': storeUrl,
+        'listen-peer-urls': peerUrl,
+        'initial-advertise-peer-urls': peerUrl,
+        'initial-cluster': `default=${peerUrl}`,
+      }),
+    ]),
+    daemon([
+      apiServer,
+      ...flags({
+        'etcd-servers': storeUrl,
+        'bind-address': '127.0.0.1',
+        'advertise-address': '127.0.0.1',
+        'endpoint-reconciler-type': 'none',
+        'secure-port': port,
+        'cert-dir': dir,
+        'service-account-key-file': join(dir, 'key'),
+        'service-account-signing-key-file': join(dir, 'key'),
+        'service-account-issuer': server,
+        'token-auth-file': join(dir, 'tokens'),
+        'authorization-mode': 'RBAC',
+        'service-cluster-ip-range': '10.96.0.0/24',
+        // It waits for an account that only a controller would make.
+        'disable-admission-plugins': 'ServiceAccount',
+      }),
+    ]),
   ];
   const command = [kubectl, `--kubeconfig=${dir}/kubeconfig`, `--cache-dir=${dir}/cache`];
   const kube = {
     attempt: (args: string[], input?: string) => execute([...command, ...args], { input }),
     ctl: (args: string[], input?: string) => outputOf([...command, ...args], { input }),
-    list: async (kinds: string): Promise<any[]> => JSON.parse(await kube.ctl(['get', kinds, '-o=json'])).items,
+    list: async (kinds: string): Promise<any[]> =>
+      JSON.parse(await kube.ctl(['get', kinds, '-o=json'])).items,
     stop: () => Promise.all(daemons.map((each) => each.stop())),
   };
   try {
-    await daemons[1]!.ready(async () => daemons[1]!.log().includes('Serving securely') && (await kube.attempt(['get', '--raw=/readyz'])).ok);
+    await daemons[1]!.ready(
+      async () =>
+        daemons[1]!.log().includes('Serving securely') &&
+        (await kube.attempt(['get', '--raw=/readyz'])).ok,
+    );
   } catch (error) {
     await kube.stop();
     throw error;
@@ -73,12 +97,19 @@ export function listOf(items: object[]) {
 /** Stands in for an operator's own definition. It checks no field. */
 export function customResource(kind: string, group: string, version: string) {
   const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const schema = {
+    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: 'Namespaced', names: { kind, plural }, versions: [{ name: version, served: true, storage: true, schema }] },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind, plural },
+      versions: [{ name: version, served: true, storage: true, schema }],
+    },
   };
 }
 
@@ -96,6 +127,12 @@ export function mayConnect(policies: any[], from: any, to: any, port: number) {
       .filter(({ spec }) => matches(spec.podSelector, own.metadata.labels))
       .flatMap(({ spec }) => spec[direction] ?? [])
       .filter((rule) => !rule.ports || rule.ports.some((each) => each.port === port))
-      .some((rule) => !rule[peers] || rule[peers].some(({ podSelector }) => podSelector && matches(podSelector, other.metadata.labels)));
+      .some(
+        (rule) =>
+          !rule[peers] ||
+          rule[peers].some(
+            ({ podSelector }) => podSelector && matches(podSelector, other.metadata.labels),
+          ),
+      );
   return allows(from, to, 'egress', 'to') && allows(to, from, 'ingress', 'from');
 }

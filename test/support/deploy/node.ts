@@ -6,7 +6,12 @@ import { tempDir, writeFiles } from '../temp';
 import { answers, type Daemon, daemon, freePorts, outputOf, ROOT } from './tools';
 
 const DOCKERFILE = readFileSync(join(ROOT, 'deploy/Dockerfile'), 'utf8');
-const IMAGE_ENV = Object.fromEntries(/^ENV (.*)/m.exec(DOCKERFILE)![1]!.split(' ').map((pair) => pair.split('=')));
+const IMAGE_ENV = Object.fromEntries(
+  /^ENV (.*)/m
+    .exec(DOCKERFILE)![1]!
+    .split(' ')
+    .map((pair) => pair.split('=')),
+);
 
 /** The objects of one namespace, as the API server returns them. */
 export class Namespace {
@@ -17,24 +22,33 @@ export class Namespace {
   }
 
   pod(name: string) {
-    return this.objects.find(({ metadata, spec }) => metadata.name === name && spec?.template).spec.template;
+    return this.objects.find(({ metadata, spec }) => metadata.name === name && spec?.template).spec
+      .template;
   }
 
   data(kind: 'ConfigMap' | 'Secret', { name, optional }: any): Record<string, string> {
     const found = this.all(kind).find(({ metadata }) => metadata.name === name);
     if (!found && !optional) throw new Error(`There is no ${kind} ${name}.`);
-    const decode = (value: any) => (kind === 'Secret' ? Buffer.from(value, 'base64').toString() : value);
-    return Object.fromEntries(Object.entries(found?.data ?? {}).map(([key, value]) => [key, decode(value)]));
+    const decode = (value: any) =>
+      kind === 'Secret' ? Buffer.from(value, 'base64').toString() : value;
+    return Object.fromEntries(
+      Object.entries(found?.data ?? {}).map(([key, value]) => [key, decode(value)]),
+    );
   }
 
   /** By the kubelet's rules: `envFrom` first, and `$(NAME)` sees only what comes before it. */
   environment({ envFrom = [], env = [] }: any): Record<string, string> {
     const result = {};
     for (const { configMapRef, secretRef } of envFrom)
-      Object.assign(result, this.data(secretRef ? 'Secret' : 'ConfigMap', secretRef ?? configMapRef));
+      Object.assign(
+        result,
+        this.data(secretRef ? 'Secret' : 'ConfigMap', secretRef ?? configMapRef),
+      );
     for (const { name, value, valueFrom } of env) {
       const from = valueFrom?.secretKeyRef;
-      result[name] = from ? this.data('Secret', from)[from.key] : value.replace(/\$\((\w+)\)/g, (whole, known) => result[known] ?? whole);
+      result[name] = from
+        ? this.data('Secret', from)[from.key]
+        : value.replace(/\$\((\w+)\)/g, (whole, known) => result[known] ?? whole);
       if (result[name] === undefined) throw new Error(`${name} names a key that does not exist.`);
     }
     return result;
@@ -63,17 +77,34 @@ export class Node {
   }
 
   async startServers() {
-    const addresses = this.namespace.all('Service').flatMap(({ metadata, spec }) => spec.ports.map(({ port }) => `${metadata.name}:${port}`));
+    const addresses = this.namespace
+      .all('Service')
+      .flatMap(({ metadata, spec }) => spec.ports.map(({ port }) => `${metadata.name}:${port}`));
     (await freePorts(addresses.length)).forEach((port, i) => this.ports.set(addresses[i]!, port));
-    const programs = await ensurePrograms(['nats-server', 'minio', 'postgres', 'bwrap', 'socat'], { env: cleanEnv() });
-    this.path = [dirname(process.execPath), dirname(programs.bwrap), dirname(programs.socat), process.env.PATH].join(':');
+    const programs = await ensurePrograms(['nats-server', 'minio', 'postgres', 'bwrap', 'socat'], {
+      env: cleanEnv(),
+    });
+    this.path = [
+      dirname(process.execPath),
+      dirname(programs.bwrap),
+      dirname(programs.socat),
+      process.env.PATH,
+    ].join(':');
 
     const nats = this.mapped('nats');
     const natsArgs = nats.args.slice(1).map((arg) => String(this.ports.get(`nats:${arg}`) ?? arg));
     const minio = this.mapped('minio');
     await Promise.all([
-      this.start('nats', [programs['nats-server'], ...natsArgs, '--addr=127.0.0.1'], nats.env).ready(answers(`http://${this.address('nats:8222')}/healthz`)),
-      this.start('minio', [programs.minio, ...minio.args, `--address=${this.address('minio:9000')}`], minio.env).ready(answers(`http://${this.address('minio:9000')}/minio/health/cluster`)),
+      this.start(
+        'nats',
+        [programs['nats-server'], ...natsArgs, '--addr=127.0.0.1'],
+        nats.env,
+      ).ready(answers(`http://${this.address('nats:8222')}/healthz`)),
+      this.start(
+        'minio',
+        [programs.minio, ...minio.args, `--address=${this.address('minio:9000')}`],
+        minio.env,
+      ).ready(answers(`http://${this.address('minio:9000')}/minio/health/cluster`)),
       this.startPostgres(join(dirname(programs.postgres), 'psql')),
     ]);
   }
@@ -96,10 +127,13 @@ export class Node {
 
   /** Waits as the kubelet would, for the startup, liveness and readiness probes. */
   async probe(name: string) {
-    const [{ startupProbe, livenessProbe, readinessProbe, ports }] = this.namespace.pod(name).spec.containers;
+    const [{ startupProbe, livenessProbe, readinessProbe, ports }] =
+      this.namespace.pod(name).spec.containers;
     for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {
       const { containerPort } = ports.find((port) => port.name === httpGet.port);
-      await this.running.get(name)!.ready(answers(`http://${this.address(`${name}:${containerPort}`)}${httpGet.path}`));
+      await this.running
+        .get(name)!
+        .ready(answers(`http://${this.address(`${name}:${containerPort}`)}${httpGet.path}`));
     }
   }
 
@@ -110,19 +144,31 @@ export class Node {
 
   /** The image's own start-up script cannot run here, so this makes the database and runs its SQL. */
   private async startPostgres(psql: string) {
-    const elsewhere = { PROOFLOOP_NATS_URL: `nats://${this.address('nats:4222')}`, PROOFLOOP_BLOB_DIR: tempDir() };
+    const elsewhere = {
+      PROOFLOOP_NATS_URL: `nats://${this.address('nats:4222')}`,
+      PROOFLOOP_BLOB_DIR: tempDir(),
+    };
     const servers = await startServers({ home: tempDir(), env: cleanEnv(elsewhere) });
     this.postgres = servers;
     const url = new URL(servers.env.PROOFLOOP_DATABASE_URL!);
     this.ports.set('postgres:5432', Number(url.port));
     const { env, mounts } = this.mapped('postgres');
-    if (url.pathname !== `/${env.POSTGRES_DB}`) await outputOf([psql, url.href, '-c', `CREATE DATABASE ${env.POSTGRES_DB}`]);
+    if (url.pathname !== `/${env.POSTGRES_DB}`)
+      await outputOf([psql, url.href, '-c', `CREATE DATABASE ${env.POSTGRES_DB}`]);
     url.pathname = env.POSTGRES_DB!;
-    await outputOf([psql, url.href, '-f', join(mounts.get('/docker-entrypoint-initdb.d')!, 'logins.sql')], { env });
+    await outputOf(
+      [psql, url.href, '-f', join(mounts.get('/docker-entrypoint-initdb.d')!, 'logins.sql')],
+      { env },
+    );
   }
 
   private startImage(name: string, { args, env }: { args: string[]; env: Record<string, string> }) {
-    const image = { ...IMAGE_ENV, PATH: this.path, HOME: join(tempDir(), 'home'), PROOFLOOP_HOST: '127.0.0.1' };
+    const image = {
+      ...IMAGE_ENV,
+      PATH: this.path,
+      HOME: join(tempDir(), 'home'),
+      PROOFLOOP_HOST: '127.0.0.1',
+    };
     return this.start(name, [BIN, ...args], { ...image, ...env });
   }
 
@@ -137,7 +183,10 @@ export class Node {
     const mounts = new Map<string, string>(
       (container.volumeMounts ?? []).map((mount) => {
         const configMap = volumes.find((volume) => volume.name === mount.name)?.configMap;
-        return [mount.mountPath, writeFiles(tempDir(), configMap ? this.namespace.data('ConfigMap', configMap) : {})];
+        return [
+          mount.mountPath,
+          writeFiles(tempDir(), configMap ? this.namespace.data('ConfigMap', configMap) : {}),
+        ];
       }),
     );
     const map = (value: string) => {
@@ -145,7 +194,14 @@ export class Node {
       if (mount) return mounts.get(mount) + value.slice(mount.length);
       return value.replace(/[a-z-]+:\d+\b/g, (at) => (this.ports.has(at) ? this.address(at) : at));
     };
-    const env = Object.entries(this.namespace.environment(container)).map(([key, value]) => [key, map(value)]);
-    return { args: (container.args as string[]).map(map), env: Object.fromEntries(env) as Record<string, string>, mounts };
+    const env = Object.entries(this.namespace.environment(container)).map(([key, value]) => [
+      key,
+      map(value),
+    ]);
+    return {
+      args: (container.args as string[]).map(map),
+      env: Object.fromEntries(env) as Record<string, string>,
+      mounts,
+    };
   }
 }

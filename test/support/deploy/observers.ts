@@ -14,14 +14,16 @@ export async function startCollector() {
   const server = createServer((request, response) => {
     void buffer(request).then(
       (bytes) => {
-        if (request.url === '/v1/traces') bodies.push({ type: request.headers['content-type'], bytes });
+        if (request.url === '/v1/traces')
+          bodies.push({ type: request.headers['content-type'], bytes });
         response.end();
       },
       () => undefined,
     );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const flat = (attributes: any[]) => Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
+  const flat = (attributes: any[]) =>
+    Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     bodies,
@@ -32,7 +34,11 @@ export async function startCollector() {
         .flatMap(({ resource, scopeSpans }) =>
           scopeSpans
             .flatMap(({ spans }) => spans)
-            .map((span) => ({ ...span, attributes: flat(span.attributes), service: flat(resource.attributes)['service.name'] })),
+            .map((span) => ({
+              ...span,
+              attributes: flat(span.attributes),
+              service: flat(resource.attributes)['service.name'],
+            })),
         ),
     stop() {
       server.closeAllConnections();
@@ -47,7 +53,8 @@ export async function startPrometheus(addressOf: (inCluster: string) => string) 
   const config = parse(readFileSync(join(folder, 'prometheus.yml'), 'utf8'));
   config.global = { scrape_interval: '1s', evaluation_interval: '1s' };
   config.rule_files = config.rule_files.map((file) => join(folder, file));
-  for (const group of config.scrape_configs[0].static_configs) group.targets = group.targets.map(addressOf);
+  for (const group of config.scrape_configs[0].static_configs)
+    group.targets = group.targets.map(addressOf);
   const dir = writeFiles(tempDir(), { 'prometheus.yml': stringify(config) });
   const address = `127.0.0.1:${(await freePorts(1))[0]}`;
   const server = daemon([
@@ -58,7 +65,9 @@ export async function startPrometheus(addressOf: (inCluster: string) => string) 
   ]);
   await server.ready(answers(`http://${address}/-/ready`));
   async function query(expr: string): Promise<{ metric: Record<string, string>; value: number }[]> {
-    const reply: any = await (await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query: expr })}`)).json();
+    const reply: any = await (
+      await fetch(`http://${address}/api/v1/query?${new URLSearchParams({ query: expr })}`)
+    ).json();
     if (reply.status !== 'success') throw new Error(`${expr}: ${reply.error}`);
     return reply.data.result.map(({ metric, value }) => ({ metric, value: Number(value[1]) }));
   }

@@ -12,7 +12,11 @@ export const ROOT = join(__dirname, '../../..');
 const TOOLS = {
   // Pod Security's verdicts and the default feature gates depend on the release.
   'kube-apiserver': { package: 'kubernetes-server=1.34', atLeast: '1.33' },
-  kubectl: { package: 'kubernetes-client=1.34', atLeast: '1.33', versionArgs: ['version', '--client'] },
+  kubectl: {
+    package: 'kubernetes-client=1.34',
+    atLeast: '1.33',
+    versionArgs: ['version', '--client'],
+  },
   etcd: { package: 'etcd', atLeast: '3.4' },
   // This build has no version number, and the `version` of Compose 1 has no such flag.
   'docker-compose': { package: 'docker-compose', versionArgs: ['version', '--format=json'] },
@@ -23,14 +27,20 @@ const TOOLS = {
 export async function tool(name: keyof typeof TOOLS | 'promtool'): Promise<string> {
   if (name === 'promtool') return join(dirname(await tool('prometheus')), name);
   const { package: source, ...more } = TOOLS[name];
-  const sources = [{ manager: name === 'prometheus' ? ('apt' as const) : ('conda' as const), package: source }];
+  const sources = [
+    { manager: name === 'prometheus' ? ('apt' as const) : ('conda' as const), package: source },
+  ];
   return ensureProgram({ name, key: name, companions: [], sources, ...more }, { env: cleanEnv() });
 }
 
 /** Runs a program to its end, with no variable or home folder of this machine. */
 export function execute(argv: string[], { env = {}, input = '', cwd = ROOT } = {}) {
   return new Promise<{ ok: boolean; stdout: string; stderr: string }>((resolve) => {
-    const options = { cwd, env: { PATH: process.env.PATH, HOME: tempDir(), ...env }, maxBuffer: 2 ** 26 };
+    const options = {
+      cwd,
+      env: { PATH: process.env.PATH, HOME: tempDir(), ...env },
+      maxBuffer: 2 ** 26,
+    };
     const child = execFile(argv[0]!, argv.slice(1), options, (error, stdout, stderr) =>
       resolve({ ok: !error, stdout, stderr }),
     );
@@ -55,7 +65,11 @@ export async function freePorts(count: number) {
 export type Daemon = ReturnType<typeof daemon>;
 
 export function daemon(argv: string[], env: Record<string, string> = {}) {
-  const child = spawn(argv[0]!, argv.slice(1), { env, cwd: tempDir(), stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(argv[0]!, argv.slice(1), {
+    env,
+    cwd: tempDir(),
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   let log = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
   const exited = new Promise<number | null>((resolve) => child.on('close', resolve));
@@ -68,7 +82,8 @@ export function daemon(argv: string[], env: Record<string, string> = {}) {
     },
     ready: (isReady: () => Promise<boolean>) =>
       until(`${argv.join(' ')} was ready`, () => {
-        if (child.exitCode !== null) throw new Error(`${argv.join(' ')} exited:\n${log.slice(-3000)}`);
+        if (child.exitCode !== null)
+          throw new Error(`${argv.join(' ')} exited:\n${log.slice(-3000)}`);
         return isReady().catch(() => false);
       }),
   };
