@@ -12,11 +12,11 @@ import { type ScratchStack, withScratchStack } from '../scratch-stack';
 import { type Measured, score, type Timed } from './score';
 
 /** Runs for each tenant. The largest comes first, so that the others queue behind it. */
-const SHARES = { full: [100, 30, 20, 15, 10, 8, 7, 5, 3, 2], quick: [24, 1] };
+const SHARES = { full: [100, 30, 20, 15, 10, 8, 7, 5, 3, 2], quick: [12, 1] };
 /** Few enough that either form is many times what the workers can take at once. */
 const SETTINGS = {
   full: { jobs: { agent_slots: 8, check_slots: 4 } },
-  quick: { jobs: { agent_slots: 2, check_slots: 2 } },
+  quick: { jobs: { agent_slots: 1, check_slots: 1 } },
 };
 const SAMPLE_MS = 500;
 

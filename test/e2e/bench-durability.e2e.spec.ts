@@ -1,0 +1,30 @@
+import { cleanEnv, startCli } from '#test/cli';
+import { tempDir } from '#test/temp';
+
+function bench(name: string) {
+  const env = cleanEnv({ PROOFLOOP_HOME: tempDir() });
+  return startCli(['bench', name, '--quick', '--no-store', '--json'], env).finished;
+}
+
+test('no run is harmed by one round of every kind of fault', async () => {
+  const { code, json } = await bench('chaos');
+  expect(json).toMatchObject({ problems: [], faults: 12, passed: true });
+  expect(Object.keys(json.kinds)).toHaveLength(7);
+  expect(json.runs).toBeGreaterThanOrEqual(4);
+  expect(code).toBe(0);
+}, 600_000);
+
+// The times are for the benchmarks themselves to judge.
+test('every run of a crowd is verified, and memory is measured', async () => {
+  const { json } = await bench('load');
+  expect(json).toMatchObject({ runs: 13, verified: 13, tenants: 2 });
+  expect(json.peak_mib).toBeGreaterThan(0);
+  expect(json.peak_mib).toBeLessThan(1024);
+});
+
+test('listing takes as many queries with 10,000 runs as with 100', async () => {
+  const { json } = await bench('listing');
+  expect(json.many_queries).toBe(json.few_queries);
+  expect(json.many_queries).toBeGreaterThan(0);
+  expect(json.many_queries).toBeLessThanOrEqual(5);
+});
