@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type ClientProxy,
@@ -14,6 +15,7 @@ import { z } from 'zod';
 import { messageOf, Refusal, REFUSAL_KINDS } from '#common';
 import { type Question, subjectFor } from '#contracts';
 import { connectionOptions } from '#messaging';
+import { headersOfAsking, OpenAskings } from './askings';
 import { REPEATABLE } from './repeatable';
 import { tracedAnswer, tracedAsk } from './traced-questions';
 
@@ -36,12 +38,15 @@ export function Answers<Input, Output>(question: Question<Input, Output>) {
     descriptor: TypedPropertyDescriptor<Method>,
   ): void => {
     const answer = descriptor.value;
+    const open = new OpenAskings();
     descriptor.value = async function (this: unknown, given: unknown, message?: NatsContext) {
       try {
         const input = question.input.parse(given);
         if (message && message.getSubject() !== subjectFor(question, input))
           throw new Refusal('forbidden', 'The question does not match its subject.');
-        return await tracedAnswer(question.subject, message, async () => answer?.call(this, input));
+        return await open.answer(message, () =>
+          tracedAnswer(question.subject, message, async () => answer?.call(this, input)),
+        );
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         throw new RpcException({ refusal: error.kind, message: error.message });
@@ -70,8 +75,12 @@ export class Questions {
     return new Questions(client, stopping);
   }
 
-  ask<Input, Output>(question: Question<Input, Output>, input: Input): Promise<Output> {
-    return tracedAsk(question.subject, input, (message) =>
+  ask<Input, Output>(
+    question: Question<Input, Output>,
+    input: Input,
+    asking: string = randomUUID(),
+  ): Promise<Output> {
+    return tracedAsk(question.subject, input, headersOfAsking(asking), (message) =>
       this.replyTo(question, this.client.send<unknown>(subjectFor(question, input), message)),
     );
   }
@@ -83,9 +92,10 @@ export class Questions {
     signal = this.stopping,
   ): Promise<Output> {
     const until = performance.now() + (REPEATABLE.has(question.subject) ? INSIST_MS : 0);
+    const asking = randomUUID();
     for (;;) {
       try {
-        return await this.ask(question, input);
+        return await this.ask(question, input, asking);
       } catch (error) {
         if (!(error instanceof NoAnswer) || performance.now() >= until) throw error;
         await sleep(INSIST_PAUSE_MS, undefined, { signal }).catch(() => {

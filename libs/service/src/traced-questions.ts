@@ -1,5 +1,5 @@
 import { type NatsContext, NatsRecordBuilder } from '@nestjs/microservices';
-import { headers, type MsgHdrs } from 'nats';
+import type { MsgHdrs } from 'nats';
 import { inSpan, type SpanStart, traceparent } from '#telemetry';
 
 const HEADER = 'traceparent';
@@ -14,13 +14,12 @@ function spanOf(kind: 'client' | 'server', subject: string): SpanStart {
 export function tracedAsk<T>(
   subject: string,
   input: unknown,
+  carrier: MsgHdrs,
   send: (message: unknown) => Promise<T>,
 ): Promise<T> {
   return inSpan(spanOf('client', subject), () => {
     const parent = traceparent();
-    if (!parent) return send(input);
-    const carrier = headers();
-    carrier.set(HEADER, parent);
+    if (parent) carrier.set(HEADER, parent);
     return send(new NatsRecordBuilder(input).setHeaders(carrier).build());
   });
 }

@@ -10,7 +10,9 @@ import type { Fault, ServerName } from './plan';
 
 const DUPLICATED = [
   workSubject('*'),
-  ...[ClaimJob, ExtendJob, CompleteJob, FailJob, ReturnJob, RecordArtifact].map((q) => q.subject),
+  ...[ClaimJob, ExtendJob, CompleteJob, FailJob, ReturnJob, RecordArtifact].map((asked) =>
+    asked.scope ? `${asked.subject}.*` : asked.subject,
+  ),
 ];
 const NOWHERE = '_INBOX.nobody';
 /** One copy races the original, and one comes when it has been dealt with. */
