@@ -1,16 +1,26 @@
 import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { readAdminToken } from '#stack';
 import { agentPrograms, pinnedAgentsEnv } from '#test/agent-programs';
 import { cleanEnv, seedFile, startCli } from '#test/cli';
+import { GitHost, TOKEN } from '#test/git-host';
 import { type McpClient, overHttp, overStdio } from '#test/mcp';
 import { call, fileCriterion, filesOn, seedOf, smallRepo, WRITES_ITS_FILE } from '#test/runs';
 import { startScriptedModel } from '#test/scripted-model';
 import { drift, useScriptedStack } from '#test/scripted-roles';
 import { git, tempDir, writeFiles } from '#test/temp';
 
-const { stack, cast } = useScriptedStack();
+const host = new GitHost();
+beforeAll(() => host.start());
+afterAll(() => host.stop());
+const { stack, cast } = useScriptedStack((url) => ({
+  env: { PROOFLOOP_MODEL: 'scripted', PROOFLOOP_MODEL_URL: `${url}/v1` },
+  settings: { git: { allow: [host.url] } },
+}));
 const opened: McpClient[] = [];
 const kept = async (opening: Promise<McpClient>) => opened[opened.push(await opening) - 1]!;
 afterEach(() => Promise.all(opened.splice(0).map((client) => client.close())));
@@ -166,5 +176,208 @@ test('an interview leads to a Seed and a job, which is answered; auto starts, an
   expect(waiting).toMatchObject({
     outcome: 'blocked',
     next: expect.stringContaining('A person must'),
+  });
+});
+
+describe('over HTTP', () => {
+  let owner: McpClient, remote: { dir: string; url: string };
+  const ids = { job: '', session: '', seed: '', artifact: '' };
+  const PRIVATE = 'The private goal';
+
+  beforeAll(async () => {
+    const token = await tokenOf('acme', 'admin');
+    const body = { kind: 'token', url: host.url, secret: TOKEN };
+    await call(stack, '/v1/credentials/git', { method: 'PUT', body, token });
+    remote = host.host('acme/shop', smallRepo());
+    owner = await overHttp(stack, token);
+  });
+  afterAll(() => owner.close());
+
+  test('a git URL is read, worked on and judged, and no path is opened', async () => {
+    const repo_url = remote.url;
+    ids.session = (await owner.use('interview', { goal: PRIVATE, repo_url })).session_id;
+    expect(
+      JSON.parse(await whole(owner, 'fetch_artifact', { id: ids.session })).files_read,
+    ).toEqual(['README.md']);
+
+    const seed = { ...seedOf(fileCriterion('a')), goal: PRIVATE };
+    const order = { seed_content: JSON.stringify(seed), review: false };
+    const ended = async (started: Promise<any>) =>
+      owner.use('job_wait', { job_id: (await started).job_id, timeout_seconds: 150 });
+    const done = await ended(
+      owner.use('execute', { ...order, repo_url, agent_command: WRITES_ITS_FILE }),
+    );
+    expect([done.outcome, filesOn(remote.dir, done.branch)]).toEqual([
+      'verified',
+      ['README.md', 'a.txt'],
+    ]);
+    const judged = await ended(
+      owner.use('evaluate', { ...order, repo_url, base: 'main', head: done.branch }),
+    );
+    expect(judged.outcome).toBe('verified');
+    const { artifacts } = JSON.parse(
+      await whole(owner, 'fetch_artifact', { id: `${done.job_id}/artifacts` }),
+    );
+    Object.assign(ids, { job: done.job_id, seed: done.seed_id, artifact: artifacts[0].id });
+
+    for (const paths of [
+      { ...order, repo: remote.dir },
+      { seed_path: seedFile(seed), repo_url },
+    ]) {
+      expect((await owner.attempt('execute', paths)).message).toContain('opens no path');
+    }
+    expect((await owner.attempt('execute', { ...order, repo_url: remote.dir })).error).toMatch(
+      /invalid|forbidden/,
+    );
+  });
+
+  /** For each tool, calls that name the owner's things. A new tool fails the walk until it has one. */
+  function callsOf(tool: string): object[] {
+    const { job, session, seed, artifact } = ids;
+    const repo_url = remote.url;
+    const refs = [
+      artifact,
+      job,
+      session,
+      seed,
+      `${job}/lineage`,
+      `${job}/artifacts`,
+      `${job}/events/1`,
+    ];
+    const byName: Record<string, object[]> = {
+      interview: [{ session_id: session, answer: 'Yes' }, { session_id: session }],
+      generate_seed: [{ session_id: session, force: true }],
+      execute: [{ seed_id: seed, repo_url }],
+      execute_seed: [{ seed_id: seed, repo_url }, { session_id: job }],
+      auto: [{ goal: 'Read it', repo_url }],
+      evaluate: [
+        {
+          seed_id: seed,
+          seed_content: tool.startsWith('ouroboros') ? seed : undefined,
+          repo_url,
+          base: 'main',
+          head: 'main',
+        },
+      ],
+      job_answer: [{ job_id: job, answer: 'Yes' }],
+      cancel_execution: [{ execution_id: job }],
+      fetch_artifact: refs.map((id) =>
+        tool.startsWith('ouroboros') ? { contract_id: id } : { id },
+      ),
+    };
+    const name = tool.replace(/^ouroboros_(start_)?/, '');
+    if (/^(evolve|job_(status|wait|result|cancel)|cancel_job|drift|lineage|events)$/.test(name))
+      return [{ job_id: job }];
+    if (/^(session_status|measure_drift|query_events)$/.test(name)) return [{ session_id: job }];
+    if (/^(evolve_step|ralph|lineage_status)$/.test(name)) return [{ lineage_id: job }];
+    return byName[name]!;
+  }
+
+  const rpc = (name: string, args: unknown) => ({
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name, arguments: args },
+  });
+  const headers = { accept: 'application/json, text/event-stream' };
+
+  test.each(['proofloop', 'ouroboros'])(
+    'no tool of %s leaks or changes anything for the wrong caller or bad input',
+    async (names) => {
+      const [stranger, viewer] = await Promise.all([
+        tokenOf('other', 'admin'),
+        tokenOf('acme', 'viewer'),
+      ]);
+      const [asStranger, asViewer] = await Promise.all(
+        [stranger, viewer].map((token) => kept(overHttp(stack, token, names))),
+      );
+      const paths = ['/runs', `/runs/${ids.job}`, '/interviews', `/interviews/${ids.session}`];
+      const state = () =>
+        Promise.all(
+          [viewer, stranger].flatMap((token) =>
+            paths.map(async (path) => (await call(stack, `/v1${path}`, { token })).text),
+          ),
+        );
+      const before = await state();
+
+      for (const { name, annotations, inputSchema } of asViewer.tools) {
+        const calls = callsOf(name);
+        for (const token of [null, 'plt_unknown']) {
+          expect(
+            (
+              await call(stack, `/mcp?names=${names}`, {
+                token,
+                headers,
+                body: rpc(name, calls[0]),
+              })
+            ).status,
+          ).toBe(401);
+        }
+        for (const args of calls) {
+          const [strangers, viewers] = await Promise.all([
+            asStranger.attempt(name, args),
+            asViewer.attempt(name, args),
+          ]);
+          // Without the owner's credential, its repository does not open.
+          const refused = expect.stringMatching(
+            'repo_url' in args ? /not-found|invalid|forbidden/ : /not-found/,
+          );
+          expect([name, strangers]).toEqual([
+            name,
+            { error: refused, message: expect.not.stringContaining(PRIVATE) },
+          ]);
+          const reads = annotations!.readOnlyHint || /job_(wait|result)$/.test(name);
+          expect([name, viewers.error]).toEqual([name, reads ? undefined : 'forbidden']);
+        }
+        const fields = Object.keys(inputSchema.properties!);
+        const malformed = [{ deep: [null] }, '한\0/../'.repeat(3000), -1].map((junk) =>
+          Object.fromEntries(fields.map((field) => [field, junk])),
+        );
+        for (const { error } of await Promise.all(
+          [{}, ...malformed].map((args) => asStranger.attempt(name, args)),
+        ))
+          expect([name, error]).toEqual([name, 'invalid']);
+      }
+      expect(await state()).toEqual(before);
+    },
+  );
+
+  test('a request that is no MCP, or too large, is a 4xx', async () => {
+    const post = async (body: unknown, more = {}, path = '/mcp') =>
+      (await call(stack, path, { body, headers: { ...headers, ...more } })).status;
+    const fine = rpc('job_status', { job_id: ids.job });
+    expect(await post(fine)).toBe(200);
+    for (const body of [
+      '{',
+      '[]',
+      'null',
+      '"text"',
+      { jsonrpc: '1' },
+      Buffer.from('x'),
+      '['.repeat(100_000) + ']'.repeat(100_000),
+    ])
+      expect(await post(body)).toBe(400);
+    expect(await post(fine, {}, '/mcp?names=other')).toBe(400);
+    expect(await post(fine, { origin: 'https://page.example' })).toBe(403);
+    expect((await call(stack, '/mcp', { headers })).status).toBe(405);
+    // The length alone is refused, and a body sent after it would meet a closed connection.
+    const oversized = request(`${stack.url}/mcp`, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${readAdminToken(stack.home)}`,
+        'content-type': 'application/json',
+        'content-length': 2 ** 24,
+      },
+    });
+    oversized.on('error', () => undefined).flushHeaders();
+    expect((await once(oversized, 'response'))[0].statusCode).toBe(413);
+    oversized.destroy();
+    const large = await owner.attempt('execute', {
+      seed_content: `goal: ${'x'.repeat(2 ** 21)}`,
+      repo_url: remote.url,
+    });
+    expect(large.message).toContain('1 MB');
+    await expect(owner.attempt('constructor')).rejects.toThrow('There is no tool');
+    expect(stack.logs()).not.toMatch(/an MCP call failed|request failed/);
   });
 });

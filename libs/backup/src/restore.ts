@@ -10,7 +10,7 @@ import { loadTable } from './rows';
 import { type Backup, damaged } from './verify';
 
 /** A stack writes these by merely being started, and none holds anybody's work. */
-const BOOKKEEPING = ['projections'];
+const BOOKKEEPING = ['projections', 'tenants'];
 
 function notEmpty(sign: string): Refusal {
   return new Refusal(

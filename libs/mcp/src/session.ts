@@ -13,6 +13,7 @@ export interface LocalWork {
 export interface Local {
   /** Uploads what the run needs. */
   request(work: LocalWork): Promise<RunRequestBody>;
+  seedFile(path: string): Promise<{ name: string; content_base64: string }>;
   code(repo?: string): Promise<InterviewRequest['code']>;
   /** Tells which checkout has the branch now, if any is known for the run. */
   fetchBranch(report: RunReport, repo?: string): Promise<string | undefined>;

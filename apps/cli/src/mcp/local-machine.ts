@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { Refusal } from '#common';
 import type { InterviewRequest, RunReport, RunRequestBody } from '#contracts';
 import { Checkout } from '#git';
@@ -40,6 +40,11 @@ export class LocalMachine implements Local {
         : await verification(given, { repo, base, head });
     this.checkouts.set(await submission.checkout.key(), submission.checkout);
     return requestFor(this.api, submission);
+  }
+
+  async seedFile(path: string): Promise<{ name: string; content_base64: string }> {
+    const { bytes } = await readSeedFile(fileAt('.', path));
+    return { name: basename(path), content_base64: bytes.toString('base64') };
   }
 
   async code(repo?: string): Promise<InterviewRequest['code']> {

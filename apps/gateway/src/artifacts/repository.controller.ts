@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import { ListTrees } from '#contracts';
 import type { HttpClient } from '#http';
 import { Context, internalClient, Questions } from '#service';
+import { Sources } from '../remotes/sources';
 import { type Answer, type Call, Serves } from '../routing/serves';
 
 @Controller()
@@ -11,8 +12,14 @@ export class RepositoryController {
   constructor(
     context: Context,
     private readonly questions: Questions,
+    private readonly sources: Sources,
   ) {
     this.artifacts = internalClient(context, 'artifacts');
+  }
+
+  @Serves('POST /repositories/fetch')
+  fetch({ caller, body }: Call<'POST /repositories/fetch'>): Answer<'POST /repositories/fetch'> {
+    return this.sources.fetch(caller.tenant, body);
   }
 
   @Serves('GET /repositories/{repository}/trees')

@@ -52,6 +52,15 @@ export class Sources {
     return { ...code, profile: name, author: author ?? PLATFORM_AUTHOR };
   }
 
+  /** Stores one commit of a remote, as an upload would, and starts nothing. */
+  async fetch(
+    tenant: string,
+    remote: Pick<RemoteRequest, 'url' | 'ref'>,
+  ): Promise<Omit<Code, 'remote'>> {
+    const { repository, base, warnings } = await this.cloned(tenant, remote, { mode: 'verify' });
+    return { repository, base, warnings };
+  }
+
   private async uploaded(tenant: string, { repository, base, head }: RunRequest): Promise<Code> {
     if (!repository || !base) throw new Refusal('invalid', 'Give repository and base, or remote.');
     const trees = [base.tree, head?.tree ?? [], base.content ?? []].flat();
@@ -60,7 +69,11 @@ export class Sources {
   }
 
   /** What would stop the result from being published is refused now, and not after the work. */
-  private async cloned(tenant: string, remote: RemoteRequest, { mode }: RunRequest): Promise<Code> {
+  private async cloned(
+    tenant: string,
+    remote: RemoteRequest,
+    { mode }: Pick<RunRequest, 'mode'>,
+  ): Promise<Code> {
     const { settings, stopping: signal } = this.context;
     const url = checkedUrl(settings.git, remote.url);
     const forge = forgeOf(settings.git, url);

@@ -9,8 +9,10 @@ import {
   resultEnvelope,
   resultRequest,
 } from '../artifacts';
-import { runId } from '../ids';
+import { repositoryKey, runId } from '../ids';
 import { nothing } from '../question';
+import { remoteRequest } from '../remotes';
+import { revision } from '../run-spec';
 import { treeUpload } from '../runs';
 import { area } from './route';
 
@@ -50,6 +52,17 @@ export const artifactRoutes = area('Artifacts', {
     role: 'viewer',
     params: z.object({ contract: contractId }),
     response: resultEnvelope,
+  },
+  'POST /repositories/fetch': {
+    summary: 'Have the server fetch one commit of a git remote',
+    description: 'It is then as good as uploaded: for an interview, or as a side of a change.',
+    role: 'member',
+    body: remoteRequest.pick({ url: true, ref: true }),
+    response: z.object({
+      repository: repositoryKey,
+      base: revision,
+      warnings: z.array(z.string()),
+    }),
   },
   'GET /repositories/{repository}/trees': {
     summary: 'List the latest uploaded trees',

@@ -31,9 +31,14 @@ const tools: Record<string, Tool> = {
       session_id: asking.session_id,
       answer: asking.answer,
       cwd: asking.repo,
+      repo_url: asking.repo_url,
     },
-    ({ initial_context: goal, session_id, answer, cwd: repo }, context) =>
-      call('interview', session_id ? { session_id, answer } : { goal, answer, repo }, context),
+    ({ initial_context: goal, session_id, answer, cwd: repo, repo_url }, context) =>
+      call(
+        'interview',
+        session_id ? { session_id, answer } : { goal, answer, repo, repo_url },
+        context,
+      ),
   ),
   generate_seed: same('generate_seed'),
   ...RUN_TOOLS,

@@ -1,30 +1,20 @@
 import { z } from 'zod';
 import { Refusal } from '#common';
-import { interviewId, runId, seedId } from '#contracts';
+import { interviewId, runId } from '#contracts';
 import type { Context, Reply } from '../tool';
 import { TOOLS } from '../tools';
 import { jobReply } from '../tools/job-reply';
 import { adapted, call, withWaitingForm } from './adapt';
-import { contractOf, jobOfLineage, lineageId } from './lineage-names';
+import { evolveStep, ralph } from './evolution';
+import { added, addedIn, own, seedIn } from './parameters';
 
-const own = TOOLS.execute.input.shape;
 const text = z.string().optional();
 const flag = z.boolean().optional();
 const count = z.int().optional();
 
-/** What Ouroboros, which works on its own host with one agent, has no words for. */
-const added = {
-  base: own.base,
-  agent: own.agent,
-  agent_command: own.agent_command,
-};
+const TIERS = { small: 'frugal', medium: 'standard', large: 'frontier' };
 
 const is = (kind: z.ZodType, id?: string): id is string => kind.safeParse(id).success;
-
-/** A Seed is handed on as its id here, so a prompt may well put that where the text went. */
-function seedIn(content?: string): { seed_id?: string; seed_content?: string } {
-  return seedId.safeParse(content).success ? { seed_id: content } : { seed_content: content };
-}
 
 async function resume(id: string, context: Context): Promise<Reply> {
   return jobReply(await context.client.post('/runs/{id}/resume', { params: { id } }), context);
@@ -38,13 +28,14 @@ const executeSeed = adapted(
     seed_id: own.seed_id,
     cwd: own.repo,
     session_id: text.describe('A job to resume, or an interview whose Seed is to run.'),
+    model_tier: z.enum(['small', 'medium', 'large']).optional(),
     skip_qa: flag,
     auto_evolve: flag,
     idempotency_key: own.idempotency_key,
     ...added,
   },
   async (input, context) => {
-    const { session_id, seed_content, seed_path, base, agent, agent_command } = input;
+    const { session_id, seed_content, seed_path, model_tier } = input;
     if (runId.safeParse(session_id).success) return resume(String(session_id), context);
     let { seed_id } = input;
     if ((seed_id ?? seed_content ?? seed_path) === undefined && is(interviewId, session_id)) {
@@ -52,7 +43,8 @@ const executeSeed = adapted(
       seed_id = view.seed?.seed_id;
     }
     const order = {
-      ...{ seed_id, ...seedIn(seed_content), seed_path, base, agent, agent_command },
+      ...{ seed_id, ...seedIn(seed_content), seed_path, ...addedIn(input) },
+      model: model_tier && TIERS[model_tier],
       repo: input.cwd,
       review: input.skip_qa ? false : undefined,
       generations: input.auto_evolve === false ? 1 : undefined,
@@ -69,13 +61,17 @@ const evaluate = adapted(
     seed_content: own.seed_content,
     trigger_consensus: flag,
     working_dir: own.repo,
+    repo_url: own.repo_url,
     base: own.base,
     head: TOOLS.evaluate.input.shape.head,
   },
-  async ({ session_id, seed_content, trigger_consensus, working_dir, base, head }, context) => {
+  async (
+    { session_id, seed_content, trigger_consensus, working_dir, repo_url, base, head },
+    context,
+  ) => {
     if (head !== undefined) {
       const consensus = trigger_consensus ? 'vote' : undefined;
-      const order = { ...seedIn(seed_content), repo: working_dir, base, head };
+      const order = { ...seedIn(seed_content), repo: working_dir, repo_url, base, head };
       return call('evaluate', { ...order, consensus }, context);
     }
     if (is(runId, session_id) && !trigger_consensus)
@@ -85,44 +81,6 @@ const evaluate = adapted(
       "Proofloop judges commits, never pasted text. Give a job's id as session_id to read its evaluation, or seed_content, base and head for a new one.",
     );
   },
-);
-
-const evolving = {
-  lineage_id: lineageId,
-  seed_content: own.seed_content.describe('For the first generation only.'),
-  project_dir: own.repo,
-  ...added,
-};
-
-async function evolveBy(
-  generations: number,
-  input: z.output<z.ZodObject<typeof evolving>>,
-  context: Context,
-): Promise<Reply> {
-  const { lineage_id, seed_content, project_dir: repo, base, agent, agent_command } = input;
-  const job_id = await jobOfLineage(context, lineage_id).catch((error: unknown) => {
-    if (seed_content && error instanceof Refusal && error.kind === 'not-found') return undefined;
-    throw error;
-  });
-  if (job_id) return call('evolve', { job_id, generations }, context);
-  const params = contractOf(lineage_id);
-  const order = { ...seedIn(seed_content), repo, base, agent, agent_command, generations };
-  const reply = await call('execute', { ...order, idempotency_key: params.contract }, context);
-  const body = { body: reply.summary.lineage_id };
-  await context.client.put('/results/{contract}', { params, body });
-  return reply;
-}
-
-const evolveStep = adapted(
-  { description: 'One generation of a lineage: the first from `seed_content`, or else the next.' },
-  evolving,
-  (input, context) => evolveBy(1, input, context),
-);
-
-const ralph = adapted(
-  { description: 'Generations of a lineage, until one passes or `max_generations` are used.' },
-  { ...evolving, max_generations: z.int().default(10) },
-  (input, context) => evolveBy(input.max_generations, input, context),
 );
 
 const auto = adapted(
@@ -135,10 +93,10 @@ const auto = adapted(
     skip_run: flag.describe('Stop at the Seed, until a person approves it.'),
     ...added,
   },
-  ({ goal, cwd, base, agent, agent_command, ...input }, context) => {
+  ({ goal, cwd, ...input }, context) => {
     if (input.resume) return resume(input.resume, context);
     const limits = { max_rounds: input.max_interview_rounds, approve_seed: input.skip_run };
-    return call('auto', { goal, repo: cwd, base, agent, agent_command, ...limits }, context);
+    return call('auto', { goal, repo: cwd, ...addedIn(input), ...limits }, context);
   },
 );
 

@@ -63,7 +63,7 @@ export const interview = tool({
     exactlyOne({ goal, session_id: session_id || undefined });
     if (goal === undefined) return replyOf(await goOn(context, session_id, rest), context);
     if (rest.answer !== undefined) throw new Refusal('invalid', 'An answer goes with session_id.');
-    const body = { goal, ...(await codeAt(rest, context)) };
+    const body = { goal, code: await codeAt(rest, context) };
     return replyOf(await context.client.post('/interviews', { body }), context);
   },
 });

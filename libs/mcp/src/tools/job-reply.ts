@@ -40,6 +40,7 @@ export function jobReply(report: RunReport, context: Context, more: object = {})
       branch: report.branch ?? undefined,
       commit: report.commit ?? undefined,
       ...more,
+      remote: report.remote,
       reason: report.reason || undefined,
       paused_until: report.paused_until,
       lineage_id: report.lineage.id,

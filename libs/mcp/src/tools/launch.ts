@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { runOptions, type RunRequestBody, seedId, taskType } from '#contracts';
+import { Refusal } from '#common';
+import { publishMode, runOptions, type RunRequestBody, seedId, taskType } from '#contracts';
 import type { LocalWork } from '../session';
 import { type Context, exactlyOne, type Reply } from '../tool';
 import { jobReply } from './job-reply';
 import { latestOf } from './jobs';
-import { argument, localOnly, place } from './place';
+import { argument, changeAt, localOnly, place, urlOf } from './place';
 
 const options = runOptions.shape;
 
@@ -30,7 +31,8 @@ export const common = {
 export const work = {
   agent: z.string().optional().describe("An agent's profile: claude, codex, builtin…"),
   agent_command: z.string().optional().describe('A shell command as the agent, in the sandbox.'),
-  model: options.model,
+  publish: publishMode.optional().describe('With repo_url: what becomes of the branch.'),
+  model: options.model.describe('A model, or a tier: frugal, standard or frontier.'),
   task_type: taskType.optional(),
   workers: options.workers,
   retries: options.retries.unwrap().optional(),
@@ -44,18 +46,28 @@ type Order = z.output<z.ZodObject<typeof seedChoice & typeof common & typeof wor
   approve_seed?: boolean;
 };
 
-async function seedOf(order: Order, { client }: Context): Promise<LocalWork['seed']> {
+async function seedOf(order: Order, context: Context): Promise<LocalWork['seed']> {
   const { goal, seed_id, seed_content: content, seed_path: path } = order;
   if (goal !== undefined) return { goal };
   exactlyOne({ seed_id, seed_content: content, seed_path: path });
-  if (path !== undefined) return { path };
-  return { id: seed_id ?? (await client.post('/seeds', { body: { content } })).seed_id };
+  if (seed_id !== undefined) return { id: seed_id };
+  // A file in a checkout that is being judged is read from its base, which only the checkout can do.
+  if (path !== undefined && order.repo_url === undefined) return { path };
+  const body = path === undefined ? { content } : await localOnly(context).seedFile(path);
+  return { id: (await context.client.post('/seeds', { body })).seed_id };
 }
 
 async function sourceOf(order: Order, context: Context): Promise<RunRequestBody> {
-  const { repo, base, head } = order;
-  const local = localOnly(context);
-  return local.request({ seed: await seedOf(order, context), repo, base, head });
+  const { repo, base, head, publish } = order;
+  const url = urlOf(order);
+  if (url === undefined) {
+    if (publish) throw new Refusal('invalid', 'publish goes with repo_url.');
+    return localOnly(context).request({ seed: await seedOf(order, context), repo, base, head });
+  }
+  const seed = await seedOf(order, context);
+  const subject = 'id' in seed ? { seed_id: seed.id } : { goal: order.goal };
+  if (head === undefined) return { ...subject, remote: { url, ref: base, publish } };
+  return { ...subject, ...(await changeAt(context, url, { base, head })) };
 }
 
 export async function launch(order: Order, context: Context): Promise<Reply> {

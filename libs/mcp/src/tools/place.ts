@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import { Refusal } from '#common';
-import type { InterviewRequest } from '#contracts';
+import {
+  type InterviewRequest,
+  remoteRequest,
+  type ResponseOf,
+  type RunRequestBody,
+} from '#contracts';
 import type { Local } from '../session';
-import type { Context } from '../tool';
+import { type Context, exactlyOne } from '../tool';
 
 export const argument = z
   .string()
@@ -15,22 +20,47 @@ export const repo = argument
   .describe('Over stdio only: a local checkout. The default is the working folder.');
 
 /** How a caller names a repository. */
-export const place = { repo };
+export const place = {
+  repo,
+  repo_url: remoteRequest.shape.url.optional().describe('A git URL, for the server to fetch.'),
+};
 export type Place = z.output<z.ZodObject<typeof place>>;
 
 export function localOnly({ local }: Context): Local {
   if (local) return local;
   throw new Refusal(
     'invalid',
-    'Over HTTP the server opens no path. Use `proofloop mcp` over stdio.',
+    'Over HTTP the server opens no path. Give repo_url and the text of a Seed, or use `proofloop mcp` over stdio.',
   );
 }
 
+export function urlOf({ repo, repo_url }: Place): string | undefined {
+  if (repo_url !== undefined) exactlyOne({ repo, repo_url });
+  return repo_url;
+}
+
 /** What an interview reads. Without any, it is about a new project. */
-export async function codeAt(
-  { repo }: Place,
-  context: Context,
-): Promise<Pick<InterviewRequest, 'code'>> {
-  if (repo === undefined && !context.local) return {};
-  return { code: await localOnly(context).code(repo) };
+export async function codeAt(where: Place, context: Context): Promise<InterviewRequest['code']> {
+  const url = urlOf(where);
+  if (url === undefined)
+    return where.repo === undefined ? context.local?.code() : localOnly(context).code(where.repo);
+  const { repository, base } = await context.client.post('/repositories/fetch', { body: { url } });
+  return { repository, tree: base.tree };
+}
+
+export async function changeAt(
+  { client }: Context,
+  url: string,
+  refs: { base?: string; head: string },
+): Promise<RunRequestBody> {
+  const fetch = (ref?: string): Promise<ResponseOf<'POST /repositories/fetch'>> =>
+    client.post('/repositories/fetch', { body: { url, ref } });
+  const { repository, base, warnings } = await fetch(refs.base);
+  const { content, ...head } = (await fetch(refs.head)).base;
+  if (content !== base.content) {
+    const advice = 'Judge it from a checkout, over stdio or with `proofloop verify`.';
+    throw new Refusal('invalid', `The change touches submodules or LFS files. ${advice}`);
+  }
+  const note = 'The change was judged from the base as given, and not from a merge base.';
+  return { mode: 'verify', repository, base, head, origin: url, warnings: [note, ...warnings] };
 }
