@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { join } from 'node:path';
 import {
@@ -56,6 +57,7 @@ const { stack, cast } = useScriptedStack((url) => ({
       },
       broken: { services: [{ name: 'queue', command: 'echo no such disk; exit 3', port: 5672 }] },
       mirror: { url: 'https://git.example/acme/site', env: { MODE: 'on' } },
+      gone: { url: `${gitlab.url}/acme/gone`, issues: {} },
       desk: { url: `${github.url}/acme/desk`, issues: { agent: 'builtin' } },
     },
   },
@@ -71,6 +73,7 @@ beforeAll(async () => {
   await store('hub', 'token', `${github.url}/acme`, TOKEN);
   await store('lab', 'token', gitlab.url, TOKEN);
   await store('hook', 'webhook', github.url, HOOK_SECRET);
+  await store('lab-hook', 'webhook', gitlab.url, HOOK_SECRET);
   await store('sign-lab', 'signing', gitlab.url, key.secret);
   const file = join(writeFiles(tempDir(), { key: key.secret }), 'key');
   const flags = ['--kind', 'signing', '--url', github.url, '--file', file];
@@ -117,7 +120,9 @@ it.concurrent(
       'env; cat /sandbox/npmrc',
       writeCommand({ 'packages/shop/total.js': TOTAL, 'vendor/money/index.js': 'Not its own.' }),
     ].join('\n');
-    const report = reportOf(await stack.run(url, seed, agent, '--no-review', '--retries', '0'));
+    const report = reportOf(
+      await stack.run(url, seed, agent, '--no-review', '--retries', '0', '--repeats', '1'),
+    );
 
     const { branch } = report;
     expect(report).toMatchObject({
@@ -223,9 +228,9 @@ it.concurrent('starts one `auto` for a labelled issue, however often it is deliv
   await Promise.all([deliver(), deliver()]);
   const run = await until('the run began', async () => (await deliver()).json.run_id);
 
-  expect((await call(stack, '/v1/issue-triggers')).json.triggers).toMatchObject([
-    { issue: 12, run_id: run },
-  ]);
+  expect((await call(stack, '/v1/issue-triggers')).json.triggers).toContainEqual(
+    expect.objectContaining({ issue: 12, run_id: run }),
+  );
   reportOf(await stack.cli('wait', run, '--json'));
   const { runs } = (await call(stack, '/v1/runs')).json;
   expect(runs.filter(({ goal }) => goal.includes(mark))).toHaveLength(1);
@@ -310,10 +315,33 @@ it.concurrent(
       404,
     );
 
-    await store('spare', 'token', 'https://git.example', 'a-spare-token');
+    await store('spare', 'token', 'https://spare.example', 'a-spare-token');
+    const isOnDisk = (text: string) =>
+      spawnSync('grep', ['-rqF', text, join(stack.home, 'postgres')]).status === 0;
+    expect(['https://spare.example', 'a-spare-token'].map(isOnDisk)).toEqual([true, false]);
     const listed = await stack.cli('credential', 'list', '--json');
     expect(listed.json.credentials).toContainEqual(expect.objectContaining({ name: 'spare' }));
     expect(listed.stdout).not.toMatch(new RegExp(`a-spare-token|${TOKEN}|PRIVATE KEY`));
     expect((await stack.cli('credential', 'remove', 'spare')).stdout).toBe('Removed spare.\n');
   },
 );
+
+it.concurrent('says why a labelled issue on GitLab started no run', async () => {
+  const body = {
+    object_kind: 'issue',
+    project: { path_with_namespace: 'acme/gone' },
+    labels: [{ title: 'proofloop' }],
+    object_attributes: { iid: 3, action: 'open', state: 'opened', title: 'Go', updated_at: 'noon' },
+  };
+  const headers = { 'x-gitlab-token': HOOK_SECRET };
+  await call(stack, '/v1/issue-hooks/gone', { body, headers, token: null });
+  const failed = await until('it was given up', async () => {
+    const { triggers } = (await call(stack, '/v1/issue-triggers')).json;
+    return triggers.find(({ state }) => state === 'failed');
+  });
+  expect(failed).toMatchObject({
+    profile: 'gone',
+    issue: 3,
+    problem: expect.stringContaining('not found'),
+  });
+});

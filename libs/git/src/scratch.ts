@@ -1,11 +1,11 @@
-import { appendFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { appendFile, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { Git } from './git';
 import { formatOf, type ObjectFormat } from './ids';
 import { lines } from './objects';
-import { encodePath, splitFields } from './paths';
+import { checkPath, encodePath, splitFields } from './paths';
 import type { TreeEntry, TreeId } from './repository';
 import { MODES } from './tree-format';
 
@@ -66,13 +66,18 @@ export class Scratch {
     });
   }
 
-  /** Those of the paths to which the tree's attributes give this filter. */
-  async withFilter(tree: TreeId, filter: string, paths: string[]): Promise<Set<string>> {
-    await this.git.run(['-c', 'core.protectNTFS=false', 'read-tree', tree]);
+  /** Those of the paths that these `.gitattributes` files, given by path, give to Git LFS. */
+  async trackedByLfs(rules: Map<string, Buffer>, paths: string[]): Promise<Set<string>> {
+    const GIT_WORK_TREE = await mkdtemp(join(this.dir, 'rules-'));
+    for (const [path, text] of rules) {
+      checkPath(path);
+      await mkdir(encodePath(dirname(join(GIT_WORK_TREE, path))), { recursive: true });
+      await writeFile(encodePath(join(GIT_WORK_TREE, path)), text);
+    }
     const input = Readable.from([encodePath(paths.map((path) => `${path}\0`).join(''))]);
-    const args = ['check-attr', '--cached', '--stdin', '-z', 'filter'];
-    const fields = splitFields(await this.git.run(args, { input }));
-    return new Set(fields.filter((_, i) => i % 3 === 0 && fields[i + 2] === filter));
+    const args = ['-C', GIT_WORK_TREE, 'check-attr', '--stdin', '-z', 'filter'];
+    const fields = splitFields(await this.git.run(args, { input, env: { GIT_WORK_TREE } }));
+    return new Set(fields.filter((_, i) => i % 3 === 0 && fields[i + 2] === 'lfs'));
   }
 
   async storeFiles(paths: string[]): Promise<string[]> {

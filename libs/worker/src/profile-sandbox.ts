@@ -60,7 +60,7 @@ export async function openProfile(
     settings: {
       ...settings,
       ...limits,
-      mounts: [...settings.mounts, ...toolchain.path, ...toolchain.mounts, ...installs],
+      mounts: [...settings.mounts, ...toolchain.mounts, ...installs],
       registries: [...settings.registries, ...hosts],
     },
   });

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '#common';
-import type { CredentialKind } from '#contracts';
+import { type CredentialKind, credentialName } from '#contracts';
 import { withApi } from '../api';
 import { type JsonOption, note, print, printJson } from '../output';
 
@@ -26,6 +26,12 @@ export async function setCredential(
   options: Options & { kind: CredentialKind; url: string; username?: string; file?: string },
 ): Promise<number> {
   const { kind, url, username, tenant, json } = options;
+  if (!credentialName.safeParse(name).success) {
+    throw new Refusal(
+      'invalid',
+      "A credential's name has up to 63 letters, digits, dots, - and _.",
+    );
+  }
   const body = { kind, url, username, secret: await readSecret(options.file) };
   return withApi(async ({ client }) => {
     const input = { params: { name }, query: { tenant }, body };

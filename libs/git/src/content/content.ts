@@ -2,7 +2,12 @@ import { LRUCache } from 'lru-cache';
 import { emptyTree, formatOf } from '../ids';
 import type { Children, Edit, Repository, TreeEntry, TreeId } from '../repository';
 import { isFolder, MODES } from '../tree-format';
+import { isAttributes, trackedByLfs } from './attributes';
 import { LFS, SUBMODULES } from './layout';
+
+function removal(path: string): Edit {
+  return { path, remove: true };
+}
 
 /**
  * Turns a tree into what a workspace shows, with its submodules and LFS files filled in, and back.
@@ -29,21 +34,24 @@ export class Content {
     return new Content(repository, base, await folder(SUBMODULES), await folder(LFS));
   }
 
-  /** Any tree but the base costs only what it changes. */
+  /** Any tree but the base costs only what it changes, unless that is its attributes. */
   async fill(tree: TreeId): Promise<TreeId> {
     const known = this.filled.get(tree);
     if (known) return known;
     const { repository, base } = this;
     await repository.ensure(tree);
+    const changes = await repository.changes(base, tree);
     let filled: TreeId;
-    if (tree === base) {
-      const pointing = (await repository.list(base)).filter((entry) => this.contentOf(entry));
-      filled = await repository.edit(base, await this.expand(pointing));
+    if (tree === base || changes.some(isAttributes)) {
+      const pointing = (await repository.list(tree)).filter((entry) => this.contentOf(entry));
+      filled = await repository.edit(tree, await this.shown(tree, pointing));
     } else {
-      const changes = await repository.changes(base, tree);
       filled = await repository.edit(await this.fill(base), [
-        ...changes.flatMap(({ path, before }): Edit[] => (before ? [{ path, remove: true }] : [])),
-        ...(await this.expand(changes.flatMap(({ after }) => after ?? []))),
+        ...changes.filter(({ before }) => before).map(({ path }) => removal(path)),
+        ...(await this.shown(
+          tree,
+          changes.flatMap(({ after }) => after ?? []),
+        )),
       ]);
     }
     this.filled.set(tree, filled);
@@ -58,19 +66,42 @@ export class Content {
     const submodules = (await repository.list(tree))
       .filter((entry) => entry.mode === MODES.submodule && this.contentOf(entry))
       .map(({ path }) => path);
-    const own = changes.filter(({ path }) => !submodules.some((at) => path.startsWith(`${at}/`)));
+    const isOwn = ({ path }: { path: string }): boolean =>
+      !submodules.some((at) => path.startsWith(`${at}/`));
+    const own = changes.filter(isOwn);
     const removed = own.filter(({ after }) => !after).map(({ path }) => path);
     for (const path of submodules) if (!(await this.hasFolder(worked, path))) removed.push(path);
+    // A file that the attributes no longer give to LFS is stored as it is, changed or not.
+    const unchanged = own.some(isAttributes)
+      ? (await repository.list(worked)).filter((entry) => isOwn(entry) && this.pointerOf(entry))
+      : [];
+    const written = [...unchanged, ...own.flatMap(({ after }) => after ?? [])];
+    const known = written.filter((entry) => this.pointerOf(entry)).map(({ path }) => path);
+    const tracked = await trackedByLfs(repository, worked, known);
     return repository.edit(tree, [
-      ...removed.map((path): Edit => ({ path, remove: true })),
-      ...own.flatMap(({ after }) => (after ? this.pointerFor(after) : [])),
+      ...removed.map(removal),
+      ...written.map((entry) => ({
+        ...entry,
+        oid: (tracked.has(entry.path) ? this.pointerOf(entry) : undefined) ?? entry.oid,
+      })),
     ]);
   }
 
-  /** An LFS file that was only moved or copied is still its pointer. */
-  private pointerFor(entry: TreeEntry): TreeEntry {
-    const isFile = entry.mode === MODES.file || entry.mode === MODES.executable;
-    return { ...entry, oid: (isFile ? this.pointers.get(entry.oid) : undefined) ?? entry.oid };
+  /** A pointer is filled only where a checkout would fill it, or a check could pass on a mirage. */
+  private async shown(tree: TreeId, entries: TreeEntry[]): Promise<TreeEntry[]> {
+    const isPointer = (entry: TreeEntry): boolean =>
+      entry.mode !== MODES.submodule && this.contentOf(entry) !== undefined;
+    const paths = entries.filter(isPointer).map(({ path }) => path);
+    const tracked = await trackedByLfs(this.repository, tree, paths);
+    const stays = (entry: TreeEntry): boolean => isPointer(entry) && !tracked.has(entry.path);
+    return [
+      ...entries.filter(stays),
+      ...(await this.expand(entries.filter((each) => !stays(each)))),
+    ];
+  }
+
+  private pointerOf({ mode, oid }: TreeEntry): string | undefined {
+    return mode.startsWith('100') ? this.pointers.get(oid) : undefined;
   }
 
   private contentOf({ mode, oid }: TreeEntry): TreeEntry | undefined {

@@ -2,6 +2,7 @@ import { splitFields } from '../paths';
 import type { TreeEntry, TreeId } from '../repository';
 import type { Scratch } from '../scratch';
 import { MODES } from '../tree-format';
+import { isAttributes } from './attributes';
 
 export interface LfsPointer {
   path: string;
@@ -60,20 +61,16 @@ async function submodulesAmong(
 
 async function pointersAmong(
   scratch: Scratch,
-  tree: TreeId,
   entries: (TreeEntry & { size: number })[],
 ): Promise<LfsPointer[]> {
-  const rules = entries.filter(
-    ({ path, mode }) => /(^|\/)\.gitattributes$/.test(path) && mode.startsWith('100'),
-  );
+  const rules = entries.filter((entry) => isAttributes(entry) && entry.mode.startsWith('100'));
   const texts = await scratch.read(rules.map(({ oid }) => oid));
   if (!texts.some((text) => text.includes('filter=lfs'))) return [];
   const small = entries.filter(
     ({ mode, size }) => mode.startsWith('100') && size < LONGEST_POINTER,
   );
-  const tracked = await scratch.withFilter(
-    tree,
-    'lfs',
+  const tracked = await scratch.trackedByLfs(
+    new Map(rules.map(({ path }, i) => [path, texts[i] ?? Buffer.alloc(0)])),
     small.map(({ path }) => path),
   );
   const candidates = small.filter(({ path }) => tracked.has(path));
@@ -96,6 +93,6 @@ export async function pointersOf(
   });
   return {
     submodules: await submodulesAmong(scratch, tree, entries),
-    files: await pointersAmong(scratch, tree, entries),
+    files: await pointersAmong(scratch, entries),
   };
 }

@@ -1,0 +1,95 @@
+import { FolderStore } from '#blobs';
+import { addSubmodule, LFS_RULES } from '#test/company-repo';
+import { lfsPointer } from '#test/git-host';
+import { git, makeRepo, tempDir, writeFiles } from '#test/temp';
+import {
+  Content,
+  type Edit,
+  gatherContent,
+  LocalFolders,
+  LocalSource,
+  type Repository,
+  RepositoryCache,
+  Scratch,
+  storePack,
+} from '..';
+
+const scope = { tenant: 'acme', repository: 'shop' };
+const [DATA, POINTER] = ['1,2\n', lfsPointer('1,2\n').text];
+const file = (path: string, text: string) => ({ path, content: Buffer.from(text) });
+let [repository, content, base] = [] as unknown as [Repository, Content, string];
+
+beforeAll(async () => {
+  const lib = makeRepo({ 'a.js': 'a', 'src/b.js': 'b' });
+  const dir = makeRepo({ ...LFS_RULES, 'data.csv': POINTER, 'sample.txt': POINTER });
+  addSubmodule(dir, 'vendor/lib', lib, lib);
+  git(dir, '-c', 'protocol.file.allow=always', 'submodule', 'update', '--init');
+  // Its objects are still in .git/modules, and the LFS file is only in the work tree.
+  git(dir, 'submodule', 'deinit', 'vendor/lib');
+  writeFiles(dir, { 'data.csv': DATA });
+  base = git(dir, 'rev-parse', 'HEAD^{tree}');
+  const blobs = new FolderStore(tempDir());
+  const gathered = await Scratch.within('sha1', async (scratch) => {
+    const source = await LocalSource.open(scratch, new LocalFolders(dir));
+    const found = (await gatherContent(scratch, [base], source)).content!;
+    for (const tree of [base, found]) await storePack(blobs, scope, { tree }, scratch.pack(tree));
+    return found;
+  });
+  repository = await new RepositoryCache({ dir: tempDir(), blobs }).open(scope, base);
+  content = await Content.open(repository, base, gathered);
+});
+
+async function textsOf(tree: string) {
+  const entries = (await repository.list(tree)).filter(({ path }) => !path.startsWith('.git'));
+  const texts = entries.map(async ({ path, mode, oid }) => [
+    path,
+    mode === '160000' ? 'submodule' : String((await repository.read([oid]))[0]),
+  ]);
+  return Object.fromEntries(await Promise.all(texts));
+}
+
+/** What is kept of an agent's edits, and what a check then sees. */
+async function after(...edits: Edit[]) {
+  const kept = await content.restore(base, await repository.edit(await content.fill(base), edits));
+  return { kept: await textsOf(kept), shown: await textsOf(await content.fill(kept)) };
+}
+
+const KEPT = { 'data.csv': POINTER, 'sample.txt': POINTER, 'vendor/lib': 'submodule' };
+const SHOWN = {
+  'data.csv': DATA,
+  'sample.txt': POINTER,
+  'vendor/lib/a.js': 'a',
+  'vendor/lib/src/b.js': 'b',
+};
+
+it('drops what was done inside a submodule, so that no check sees it', async () => {
+  const edits = [file('vendor/lib/a.js', 'mine'), file('vendor/lib/new.js', ''), file('x', 'x')];
+  expect(await after(...edits, { path: 'vendor/lib/src', remove: true })).toEqual({
+    kept: { ...KEPT, x: 'x' },
+    shown: { ...SHOWN, x: 'x' },
+  });
+});
+
+it('removes a submodule whose folder is gone', async () => {
+  const { kept, shown } = await after({ path: 'vendor', remove: true }, file('vendor', 'a file'));
+  for (const files of [kept, shown]) {
+    expect(Object.keys(files).sort()).toEqual(['data.csv', 'sample.txt', 'vendor']);
+  }
+});
+
+it('keeps a copy as a pointer only where a checkout would fill it', async () => {
+  expect(
+    await after(file('copy.csv', DATA), file('copy.txt', DATA), file('forged.txt', POINTER)),
+  ).toEqual({
+    kept: { ...KEPT, 'copy.csv': POINTER, 'copy.txt': DATA, 'forged.txt': POINTER },
+    shown: { ...SHOWN, 'copy.csv': DATA, 'copy.txt': DATA, 'forged.txt': POINTER },
+  });
+});
+
+it('stores a changed file, and one that is taken out of LFS, as it is', async () => {
+  expect((await after(file('data.csv', '3,4\n'))).kept['data.csv']).toBe('3,4\n');
+  expect(await after(file('.gitattributes', ''))).toEqual({
+    kept: { ...KEPT, 'data.csv': DATA },
+    shown: SHOWN,
+  });
+});
