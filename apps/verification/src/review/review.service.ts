@@ -76,7 +76,9 @@ export class ReviewService {
     } catch (error) {
       // A spent quota pauses the run, and is no failure of the reviewer's.
       if (!(error instanceof ModelError) || error.kind === 'quota') throw error;
-      const message = `The reviewer gave no usable answer: ${told(dossier, error.message)} With --no-review, the checks alone decide.`;
+      const advice =
+        job.run.task_type === 'security-audit' ? '' : ' With --no-review, the checks alone decide.';
+      const message = `The reviewer gave no usable answer: ${told(dossier, error.message)}${advice}`;
       throw new JobFailure({ cause: 'provider', message });
     }
   }
