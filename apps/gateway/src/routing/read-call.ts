@@ -37,13 +37,14 @@ function readParams({ params, path }: ListedRoute, given: Record<string, string>
   );
 }
 
-async function readWhole(stream: Readable, limit: number): Promise<Buffer> {
+async function readWhole({ raw, headers }: AuthenticatedRequest, limit: number): Promise<Buffer> {
+  const tooLarge = (): Refusal => new Refusal('too-large', `The body is over the limit of ${limit} bytes.`);
+  if (Number(headers['content-length']) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of stream.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+  for await (const chunk of raw.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
     bytes += chunk.length;
-    if (bytes > limit)
-      throw new Refusal('too-large', `The body is over the limit of ${limit} bytes.`);
+    if (bytes > limit) throw tooLarge();
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -68,9 +69,10 @@ function readQuery({ query }: ListedRoute, request: AuthenticatedRequest): unkno
   return query && parseRequest(query, given);
 }
 
-function readBody({ body, bodyLimit }: ListedRoute, given: unknown): unknown {
+function readBody({ body, bodyLimit }: ListedRoute, request: AuthenticatedRequest): unknown {
+  const given = request.body;
   const isStream = given instanceof Readable;
-  if (body === 'raw') return readWhole(given as Readable, bodyLimit ?? DEFAULT_BODY_LIMIT);
+  if (body === 'raw') return readWhole(request, bodyLimit ?? DEFAULT_BODY_LIMIT);
   if (body === 'bytes') {
     if (isStream) return given;
     throw new Refusal('invalid', 'Send the body as application/octet-stream.');
@@ -91,7 +93,7 @@ export async function readCall(
     caller,
     params,
     query: readQuery(route, request),
-    body: await readBody(route, request.body),
+    body: await readBody(route, request),
     headers,
     idempotencyKey: route.creates && parseRequest(keyHeader, headers)['idempotency-key'],
   };
