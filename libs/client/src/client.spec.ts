@@ -23,7 +23,8 @@ function feed(cuts: number[], size: number): Transport {
 
 async function eventsFrom(transport: Transport, more = {}) {
   const seen = [];
-  for await (const event of new Client(transport).events('/runs/{id}/events', { params, ...more })) seen.push(event);
+  for await (const event of new Client(transport).events('/runs/{id}/events', { params, ...more }))
+    seen.push(event);
   return seen;
 }
 
@@ -37,32 +38,44 @@ test('each event comes once, wherever connections and chunks end', async () => {
 });
 
 test('a feed outlasts an outage, but neither a refusal nor its patience', async () => {
-  const failingOnce = (error: Error): Transport => jest.fn(feed([], 9)).mockRejectedValueOnce(error);
+  const failingOnce = (error: Error): Transport =>
+    jest.fn(feed([], 9)).mockRejectedValueOnce(error);
   const [outage, onConnection] = [new ApiError(0, 'unavailable', 'Away'), jest.fn()];
   expect(await eventsFrom(failingOnce(outage), { onConnection })).toEqual(EVENTS);
   expect(onConnection.mock.calls).toEqual([[false], [true]]);
   await expect(eventsFrom(failingOnce(outage), { patienceMs: 0 })).rejects.toThrow('Away');
-  await expect(eventsFrom(failingOnce(new ApiError(404, 'not-found', 'Gone')))).rejects.toThrow('Gone');
+  await expect(eventsFrom(failingOnce(new ApiError(404, 'not-found', 'Gone')))).rejects.toThrow(
+    'Gone',
+  );
 });
 
 test('no id leads to another route', () => {
   fc.assert(
-    fc.property(fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('.', '..', '%2e%2e', 'a/b?c#d')), (id) => {
-      const { path } = requestOf('GET', '/runs/{id}/events', { params: { id } });
-      expect(new URL(path, 'http://localhost').pathname).toMatch(/^\/runs\/[^/]+\/events$/);
-    }),
+    fc.property(
+      fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom('.', '..', '%2e%2e', 'a/b?c#d')),
+      (id) => {
+        const { path } = requestOf('GET', '/runs/{id}/events', { params: { id } });
+        expect(new URL(path, 'http://localhost').pathname).toMatch(/^\/runs\/[^/]+\/events$/);
+      },
+    ),
     { seed: 7 },
   );
 });
 
 test('a rate limit is waited out, unless the upload cannot be sent again', async () => {
   const upload = (bytes: any, seconds?: number) => {
-    const transport = jest.fn(feed([], 9)).mockRejectedValueOnce(new ApiError(429, 'over-limit', 'Wait', seconds));
+    const transport = jest
+      .fn(feed([], 9))
+      .mockRejectedValueOnce(new ApiError(429, 'over-limit', 'Wait', seconds));
     return waitingOutLimits(transport)({ method: 'PUT', path: '/', headers: {}, bytes });
   };
   const stream = () => chunks('pack', 1);
   expect((await upload(stream, 0.001)).status).toBe(200);
-  for (const [bytes, seconds] of [[stream(), 0.001], [stream, undefined], [stream, 3600]] as const) {
+  for (const [bytes, seconds] of [
+    [stream(), 0.001],
+    [stream, undefined],
+    [stream, 3600],
+  ] as const) {
     await expect(upload(bytes, seconds)).rejects.toThrow('Wait');
   }
 });

@@ -18,7 +18,9 @@ class Undeclared {
 
 async function start(...controllers: any[]) {
   const module = { module: Empty, controllers, providers: [{ provide: Dispatcher, useValue: {} }] };
-  const app = await NestFactory.create<NestFastifyApplication>(module, new FastifyAdapter(), { logger: false });
+  const app = await NestFactory.create<NestFastifyApplication>(module, new FastifyAdapter(), {
+    logger: false,
+  });
   mountTable(app);
   await app.init();
   await app.getHttpAdapter().getInstance().ready();

@@ -38,7 +38,8 @@ function readParams({ params, path }: ListedRoute, given: Record<string, string>
 }
 
 async function readWhole({ raw, headers }: AuthenticatedRequest, limit: number): Promise<Buffer> {
-  const tooLarge = (): Refusal => new Refusal('too-large', `The body is over the limit of ${limit} bytes.`);
+  const tooLarge = (): Refusal =>
+    new Refusal('too-large', `The body is over the limit of ${limit} bytes.`);
   if (Number(headers['content-length']) > limit) throw tooLarge();
   const chunks: Buffer[] = [];
   let bytes = 0;
