@@ -219,3 +219,24 @@ it.concurrent('draws a plan, and runs it with the plan hidden from its agents', 
   const report = reportOf(await run('--agent-command', agent, '--json'));
   expect(git(repo, 'diff', '--name-only', 'main', report.branch)).toBe('a.txt\nb.txt\nc.txt');
 });
+
+it.concurrent(
+  'audits from a goal alone, and approves source in which nothing is found',
+  async () => {
+    const { mark, asked } = cast({});
+    const flags = [
+      '--repo',
+      project({ 'logo.png': '\0\x01' }),
+      '--type',
+      'security-audit',
+      '--json',
+    ];
+    const report = reportOf(
+      await stack.cli('auto', `Look for injection ${mark}`, ...flags),
+      'approved',
+    );
+    expect(report).toMatchObject({ branch: null, criteria: [{ basis: 'reviewed', attempts: 0 }] });
+    expect(report).not.toHaveProperty('interview_id');
+    expect(asked('securityReviewer')[0]!.text).toContain('+sum() {');
+  },
+);
