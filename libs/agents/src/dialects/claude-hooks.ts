@@ -56,7 +56,10 @@ export const claudeWithHooks: Dialect = async (session, prompt) => {
   });
   const feed = splitFrames((frame) => {
     const request = controlRequest.safeParse(frame).data;
-    if (!request) return read(frame);
+    if (!request) {
+      read(frame);
+      return;
+    }
     answers.push(
       answer(session, request).then(
         (response) => send({ type: 'control_response', response }),
