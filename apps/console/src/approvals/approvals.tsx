@@ -3,14 +3,15 @@ import { Link } from 'wouter';
 import type { RunReport, RunSummary } from '#contracts';
 import { RunActions } from '../runs/actions';
 import { useRun, useRuns } from '../runs/queries';
+import { needsOf } from '../runs/standing';
 import { Badge } from '../ui/badge';
-import { Card, Page } from '../ui/layout';
+import { Bullets, Card, Page } from '../ui/layout';
 import { More } from '../ui/more';
 import { Empty, Loaded } from '../ui/states';
 import { Ago } from '../ui/time';
 import { Proposal } from './proposal';
 
-function needOf({ needs, lineage }: RunReport): string {
+function labelOf({ needs, lineage }: RunReport): string {
   if (needs === 'approval')
     return lineage.change?.waiting ? 'Change to approve' : 'Seed to approve';
   return needs === 'answer' ? 'Needs an answer' : 'Stopped at a limit';
@@ -32,14 +33,17 @@ function Waiting({ summary: { run_id, goal, ended_at } }: { summary: RunSummary 
             Stopped <Ago at={ended_at} />
           </span>
         )}
-        {query.data?.needs && <Badge label={needOf(query.data)} tone="warn" icon="clock" />}
+        {query.data?.needs && <Badge label={labelOf(query.data)} tone="warn" icon="clock" />}
       </header>
       <Loaded query={query}>
         {(run) => (
           <>
             <div className="card-body stack">
-              <p className="prose">{run.reason}</p>
-              {run.needs === 'approval' && <Proposal run={run} />}
+              {run.needs === 'approval' ? (
+                <Proposal run={run} />
+              ) : (
+                <Bullets title="What it needs" items={needsOf(run)} />
+              )}
             </div>
             <footer className="row">
               <code className="grow muted">{run_id}</code>

@@ -7,7 +7,7 @@ import { Bars } from '../charts/bars';
 import { Lines } from '../charts/lines';
 import { Badge } from '../ui/badge';
 import { duration, figure, words } from '../ui/format';
-import { Card, Page, Tabs } from '../ui/layout';
+import { Card, Page, Stat, Stats, Tabs } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { Ago } from '../ui/time';
 import { groupsOf } from './figures';
@@ -53,6 +53,7 @@ function Results({ results }: { results: StoredBenchmark[] }): ReactNode {
   const [latest] = results;
   if (!latest) return null;
   const { passed, at, seconds, command, hardware, table, figures } = latest;
+  const singles = Object.entries(figures).filter(([name]) => !name.includes('.'));
   const comparable = results.filter((result) => result.command === command);
   return (
     <>
@@ -67,6 +68,17 @@ function Results({ results }: { results: StoredBenchmark[] }): ReactNode {
         </span>
         <span>{hardware}</span>
       </div>
+      {singles.length > 0 && (
+        <Card flush>
+          <Stats>
+            {singles.map(([name, value]) => (
+              <Stat key={name} label={words(name)}>
+                {figure(value)}
+              </Stat>
+            ))}
+          </Stats>
+        </Card>
+      )}
       <div className="charts">
         {groupsOf(figures).map(({ title, bars }) => (
           <Card key={title} title={words(title)}>

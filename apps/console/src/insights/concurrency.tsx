@@ -21,9 +21,11 @@ function clock(time: number | string): string {
 function Credential({ credential }: { credential: CredentialWindow }): ReactNode {
   const { upstream, policy, max, window, in_flight, queued, pressure, cooling_until, history } =
     credential;
+  // The last step has only begun, so its peaks would look like a fall.
+  const steps = history.slice(0, -1);
   const series = SERIES.map(([field, name]) => ({
     name,
-    points: history.map((step) => ({ x: Date.parse(step.at), y: step[field] })),
+    points: steps.map((step) => ({ x: Date.parse(step.at), y: step[field] })),
   }));
   return (
     <Card
@@ -49,13 +51,13 @@ function Credential({ credential }: { credential: CredentialWindow }): ReactNode
         </Stat>
       </Stats>
       <div className="card-body ruled">
-        {history.length > 1 ? (
+        {steps.length > 1 ? (
           <Lines
             stepped
             quiet
             label={`Calls to ${upstream}`}
             series={series}
-            ticks={history.map(({ at }) => Date.parse(at))}
+            ticks={steps.map(({ at }) => Date.parse(at))}
             nameOf={clock}
           />
         ) : (

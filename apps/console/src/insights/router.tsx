@@ -20,9 +20,18 @@ function Class({
     mode === 'uniform'
       ? 'too few to choose by, so it tries every tier'
       : 'choosing by what it has learnt';
+  const title = `${words(complexity)} criteria`;
+  if (trials === 0) {
+    const models = posteriors.map(({ tier, model }) => `${model} (${tier})`).join(', ');
+    return (
+      <Card title={title}>
+        <p className="muted">None has been tried yet. It will choose among {models}.</p>
+      </Card>
+    );
+  }
   return (
     <Card
-      title={`${words(complexity)} criteria`}
+      title={title}
       flush
       aside={
         <span className="small muted">
@@ -30,46 +39,44 @@ function Class({
         </span>
       }
     >
-      {trials > 0 && (
-        <div className="card-body halves roomy">
-          <div className="stack tight">
-            <h3>How likely each pass rate is</h3>
-            <Lines
-              label={`Pass rates on ${complexity} criteria`}
-              max={1}
-              ticks={[0, 0.25, 0.5, 0.75, 1]}
-              nameOf={percent}
-              quiet
-              series={posteriors.map(({ tier, alpha, beta }) => ({
-                name: words(tier),
-                points: betaCurve(alpha, beta),
-              }))}
-            />
-          </div>
-          <div className="stack">
-            <h3>How often it would choose each tier now</h3>
-            <Bars
-              max={1}
-              shown={percent}
-              bars={posteriors.map(({ tier, share }, series) => ({
-                label: words(tier),
-                value: share,
-                series,
-              }))}
-            />
-            <h3>Expected pass rate</h3>
-            <Bars
-              max={1}
-              shown={percent}
-              bars={posteriors.map(({ tier, mean }, series) => ({
-                label: words(tier),
-                value: mean,
-                series,
-              }))}
-            />
-          </div>
+      <div className="card-body halves roomy">
+        <div className="stack tight">
+          <h3>How likely each pass rate is</h3>
+          <Lines
+            label={`Pass rates on ${complexity} criteria`}
+            max={1}
+            ticks={[0, 0.25, 0.5, 0.75, 1]}
+            nameOf={percent}
+            quiet
+            series={posteriors.map(({ tier, alpha, beta }) => ({
+              name: words(tier),
+              points: betaCurve(alpha, beta),
+            }))}
+          />
         </div>
-      )}
+        <div className="stack">
+          <h3>How often it would choose each tier now</h3>
+          <Bars
+            max={1}
+            shown={percent}
+            bars={posteriors.map(({ tier, share }, series) => ({
+              label: words(tier),
+              value: share,
+              series,
+            }))}
+          />
+          <h3>Expected pass rate</h3>
+          <Bars
+            max={1}
+            shown={percent}
+            bars={posteriors.map(({ tier, mean }, series) => ({
+              label: words(tier),
+              value: mean,
+              series,
+            }))}
+          />
+        </div>
+      </div>
       <Table columns={['Tier', 'Model', '#Passed', '#Cost of an attempt', '#Cost of a pass']}>
         {posteriors.map(
           ({ tier, model, trials, passes, cost_usd, cost_per_pass_usd, gives_way }) => (

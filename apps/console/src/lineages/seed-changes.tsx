@@ -13,16 +13,20 @@ const CHANGES: Record<SeedChange['change'], Standing> = {
   changed: { label: 'Changed', tone: 'warn', icon: 'file' },
 };
 
+/** The old text above the new, each with its own words marked. */
 function Reworded({ before = '', after = '' }: SeedChange): ReactNode {
   const parts = diffWordsWithSpace(before, after, { maxEditLength: 60 });
-  if (!parts)
-    return (
-      <>
-        <del>{before}</del> <ins>{after}</ins>
-      </>
-    );
-  return parts.map(({ added, removed, value }, i) =>
-    added ? <ins key={i}>{value}</ins> : removed ? <del key={i}>{value}</del> : value,
+  const old = parts
+    ?.filter(({ added }) => !added)
+    .map(({ removed, value }, i) => (removed ? <del key={i}>{value}</del> : value));
+  const now = parts
+    ?.filter(({ removed }) => !removed)
+    .map(({ added, value }, i) => (added ? <ins key={i}>{value}</ins> : value));
+  return (
+    <div className="stack tight prose">
+      {before && <p className="muted">{old ?? <del>{before}</del>}</p>}
+      {after && <p>{now ?? <ins>{after}</ins>}</p>}
+    </div>
   );
 }
 
@@ -38,9 +42,7 @@ function Changes({ changes }: { changes: SeedChange[] }): ReactNode {
           <span className="muted">
             {words(change.part)} {change.name && <code>{change.name}</code>}
           </span>
-          <p className="prose">
-            <Reworded {...change} />
-          </p>
+          <Reworded {...change} />
         </li>
       ))}
     </ul>

@@ -47,8 +47,16 @@ export function Seed({ id }: { id: string }): ReactNode {
             )}
           />
           <Bullets
-            title="Decisions"
-            items={decisions.map(({ decision, source, file }) => `${decision} (${file ?? source})`)}
+            title="Decided by a person"
+            items={decisions
+              .filter(({ source }) => source === 'person')
+              .map(({ decision }) => decision)}
+          />
+          <Bullets
+            title="Assumed"
+            items={decisions
+              .filter(({ source }) => source !== 'person')
+              .map(({ decision, file }) => (file ? `${decision} (from ${file})` : decision))}
           />
           <Bullets title="Deferred" items={deferred} />
         </>

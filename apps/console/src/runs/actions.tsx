@@ -6,6 +6,7 @@ import { useMayAct } from '../session/me';
 import { Field, fieldOf } from '../ui/controls';
 import { Action } from '../ui/dialog';
 import { Bullets } from '../ui/layout';
+import { needsOf } from './standing';
 
 function numberOf(form: FormData, name: string): number | undefined {
   const text = fieldOf(form, name);
@@ -99,12 +100,7 @@ export function RunActions({ run }: { run: RunReport }): ReactNode {
           kind="primary"
           act={(form) => sent(api.post('/runs/{id}/answer', { params, body: messageIn(form) }))}
         >
-          <Bullets
-            title="What it needs"
-            items={
-              asking.length > 0 ? asking.map(({ id, reason }) => `${id}: ${reason}`) : [run.reason]
-            }
-          />
+          <Bullets title="What it needs" items={needsOf(run)} />
           <Message label="Your answer" criteria={asking} />
         </Action>
       )}

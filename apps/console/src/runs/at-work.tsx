@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { RunReport } from '#contracts';
 import { api, REFRESH_MS } from '../api';
 import { Badge } from '../ui/badge';
+import { words } from '../ui/format';
 import { Card, Table } from '../ui/layout';
 import { Elapsed } from '../ui/time';
 
@@ -26,7 +27,7 @@ export function AtWork({ run: { run_id: id } }: { run: RunReport }): ReactNode {
               <td className="wide">
                 {stale && <Badge label="No sign of life" tone="warn" />}{' '}
                 {role === 'author' && 'Writing its check: '}
-                {step}
+                {step && words(step)}
               </td>
               <td className="muted" title={choice ?? undefined}>
                 {model ?? tier ?? '–'}

@@ -26,10 +26,9 @@ export function BallotView({ ballot }: { ballot: Ballot }): ReactNode {
   return (
     <div className="stack tight">
       <div className="row">
+        <h3>The models' {mode}</h3>
         <Badge {...DECISIONS[decision]} />
-        <span className="small muted">
-          By {mode}. {independence}
-        </span>
+        <span className="small muted">{independence}</span>
       </div>
       <ul className="seats" aria-label="Votes">
         {votes.map((seat, i) => (

@@ -39,9 +39,16 @@ export function drawingOf(criteria: [id: string, dependsOn: string[]][]): Drawin
   if (links.length === 0 || links.length > MOST_EDGES || criteria.length > MOST_NODES)
     return { width: 0, height: 0, places: new Map(), edges: [] };
   const keyOf = (id: string): string => keys.get(id) ?? '';
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 52, edgesep: 10 });
-  for (const key of keys.values()) graph.setNode(key, { ...NODE });
-  for (const { from, to } of links) graph.setEdge(keyOf(from), keyOf(to), {});
+  const graph = new Graph().setGraph({
+    rankdir: 'LR',
+    nodesep: 14,
+    ranksep: 64,
+    edgesep: 0,
+    align: 'DL',
+  });
+  // Dagre breaks ties towards what came last, so this keeps the Seed's first criterion on top.
+  for (const key of [...keys.values()].reverse()) graph.setNode(key, { ...NODE });
+  for (const { from, to } of links.toReversed()) graph.setEdge(keyOf(from), keyOf(to), {});
   layout(graph);
   const centre = (id: string): Point => graph.node(keyOf(id)) as Point;
   const beside = ({ x, y }: Point, side: number): Point => ({ x: x + (side * NODE.width) / 2, y });

@@ -8,7 +8,7 @@ import { Elapsed } from '../ui/time';
 import { Artifact } from './artifact';
 import { AtWork } from './at-work';
 import { DependencyGraph } from './graph';
-import { progressOf } from './standing';
+import { needsOf, progressOf } from './standing';
 import { Timeline } from './timeline';
 
 export function Overview({ run, events }: { run: RunReport; events: RunEvent[] }): ReactNode {
@@ -20,6 +20,11 @@ export function Overview({ run, events }: { run: RunReport; events: RunEvent[] }
       {run.needs === 'approval' && (
         <Card title="Waiting for approval">
           <Proposal run={run} />
+        </Card>
+      )}
+      {run.needs === 'answer' && (
+        <Card>
+          <Bullets title="What it needs" items={needsOf(run)} />
         </Card>
       )}
       <Card flush>

@@ -1,14 +1,47 @@
+import { useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { ReviewFinding, Severity } from '#contracts';
+import type { ReviewFinding, RulingRequest, Severity } from '#contracts';
+import { api } from '../api';
+import { useMayAct } from '../session/me';
 import { Badge, Tag, type Tone } from '../ui/badge';
+import { Field, fieldOf } from '../ui/controls';
+import { Action } from '../ui/dialog';
 import { words } from '../ui/format';
 import { Card } from '../ui/layout';
 import { Ago } from '../ui/time';
 
 const SEVERITIES: Record<Severity, Tone> = { high: 'bad', medium: 'warn', low: 'idle' };
 
+function RuleButton({ id }: { id: string }): ReactNode {
+  const cache = useQueryClient();
+  const rule = async (form: FormData): Promise<void> => {
+    const ruling = fieldOf(form, 'ruling') as RulingRequest['ruling'];
+    await api.post('/findings/{id}/rulings', {
+      params: { id },
+      body: { ruling, reason: fieldOf(form, 'reason') },
+    });
+    await cache.invalidateQueries({ queryKey: ['run'] });
+  };
+  return (
+    <Action label="Rule" title="Rule on this finding" confirm="Save ruling" act={rule}>
+      <p className="muted">Reports that raise it again show your ruling. No verdict changes.</p>
+      <Field label="It is">
+        <select name="ruling">
+          <option>fixed</option>
+          <option>accepted</option>
+          <option>deferred</option>
+        </select>
+      </Field>
+      <Field label="Reason (optional)">
+        <textarea name="reason" rows={3} maxLength={1000} dir="auto" />
+      </Field>
+    </Action>
+  );
+}
+
 function Finding({ finding }: { finding: ReviewFinding }): ReactNode {
   const { id, rule, severity, file, line, symbol, raised_by_both, notes, hints = [] } = finding;
+  const mayAct = useMayAct();
   return (
     <li className="stack tight">
       <div className="row">
@@ -22,6 +55,7 @@ function Finding({ finding }: { finding: ReviewFinding }): ReactNode {
         {raised_by_both && <Tag>Raised by both</Tag>}
         <span className="grow" />
         <code className="muted">{id}</code>
+        {mayAct && <RuleButton id={id} />}
       </div>
       {notes.map(({ reviewer, message }, i) => (
         <p key={i} className="prose">

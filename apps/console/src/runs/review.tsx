@@ -43,7 +43,7 @@ export function ReviewTab({ run: { review, outcome } }: { run: RunReport }): Rea
             <Meter
               label="Reward-hacking risk"
               value={review.reward_hacking_risk}
-              atMost={VETO_RISK}
+              below={VETO_RISK}
             />
             <Meter label="Uncertainty" value={review.uncertainty} />
           </div>

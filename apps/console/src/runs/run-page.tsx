@@ -3,13 +3,13 @@ import { Link } from 'wouter';
 import type { RunReport } from '#contracts';
 import { Seed } from '../lineages/seed';
 import { Badge } from '../ui/badge';
-import { Command } from '../ui/controls';
-import { Bullets, Card, Notice, Page, Tabs, Trail } from '../ui/layout';
+import { Card, Notice, Page, Tabs, Trail } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { Ago } from '../ui/time';
 import { RunActions } from './actions';
 import { Artifact } from './artifact';
 import { CostTab } from './cost';
+import { Delivery } from './delivery';
 import { DiffTab } from './diff-tab';
 import { EventLog } from './event-log';
 import { EvidenceTab } from './evidence';
@@ -42,7 +42,7 @@ function Facts({ run }: { run: RunReport }): ReactNode {
 }
 
 function Verdict({ run }: { run: RunReport }): ReactNode {
-  const { run_id, outcome, reason, branch, error, paused_until, lineage } = run;
+  const { outcome, reason, error, paused_until, lineage } = run;
   if (paused_until) {
     return (
       <Notice tone="warn">
@@ -60,22 +60,17 @@ function Verdict({ run }: { run: RunReport }): ReactNode {
           <Link href={`/runs/${lineage.next_run}`}>Go to the next generation</Link>
         )}
       </p>
-      {(branch ?? error?.log) && (
-        <div className="row small muted">
-          {branch && (
-            <>
-              Branch <code>{branch}</code> <span className="grow" /> Fetch it with{' '}
-              <Command text={`proofloop wait ${run_id}`} />
-            </>
-          )}
-          <Artifact id={error?.log} kind="Log" of="the error" />
+      <Delivery run={run} />
+      {error?.log && (
+        <div>
+          <Artifact id={error.log} kind="Log" of="the error" />
         </div>
       )}
     </Notice>
   );
 }
 
-function SeedTab({ run: { seed_id, assumptions } }: { run: RunReport }): ReactNode {
+function SeedTab({ run: { seed_id } }: { run: RunReport }): ReactNode {
   if (!seed_id)
     return (
       <Card flush>
@@ -87,7 +82,6 @@ function SeedTab({ run: { seed_id, assumptions } }: { run: RunReport }): ReactNo
   return (
     <Card title="Seed" aside={<code className="muted">{seed_id}</code>}>
       <Seed id={seed_id} />
-      <Bullets title="Assumed without a person" items={assumptions} />
     </Card>
   );
 }

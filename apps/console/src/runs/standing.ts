@@ -88,3 +88,9 @@ export function progressOf({ outcome, criteria }: RunReport): { done: number; wo
 export function evidencePath(run: string, criterion: string): string {
   return `/runs/${run}/evidence?${new URLSearchParams({ criterion }).toString()}`;
 }
+
+/** The questions of its blocked agents, or else why it stopped. */
+export function needsOf({ criteria, needs, reason }: RunReport): string[] {
+  const asking = needs === 'resume' ? [] : criteria.filter(({ phase }) => phase === 'blocked');
+  return asking.length > 0 ? asking.map((one) => `${one.id}: ${one.reason}`) : [reason];
+}

@@ -3,13 +3,15 @@ import { Link } from 'wouter';
 import type { RunReport } from '#contracts';
 import type { RunEvent } from '#run';
 import { timeTicks } from '../charts/ticks';
-import { duration } from '../ui/format';
+import { duration, words } from '../ui/format';
 import { Icon } from '../ui/icon';
 import { TONE_ICONS } from '../ui/badge';
 import { Card } from '../ui/layout';
 import { useNow } from '../ui/time';
 import { type AttemptSpan, spansOf } from './spans';
 import { ATTEMPTS, evidencePath, STAGES } from './standing';
+
+const SHORT: Partial<typeof STAGES> = { prepare: 'Base', author: 'Checks', deliver: 'Branch' };
 
 function AttemptBar({
   span,
@@ -71,7 +73,7 @@ export function Timeline({ run, events }: { run: RunReport; events: RunEvent[] }
                 style={placed(span)}
                 title={`${STAGES[span.stage]}, ${duration((span.to ?? end) - span.from)}`}
               >
-                <span>{STAGES[span.stage]}</span>
+                <span>{SHORT[span.stage] ?? words(span.stage)}</span>
               </div>
             ))}
           </div>

@@ -7,21 +7,21 @@ interface MeterProps {
   value: number;
   atLeast?: number;
   atMost?: number;
+  below?: number;
   /** In place of the value and its limit. */
   text?: string;
 }
 
 /** A value against the limit that it must keep to. */
-export function Meter({ label, value, atLeast, atMost, text }: MeterProps): ReactNode {
-  const limit = atLeast ?? atMost;
-  const holds = value >= (atLeast ?? 0) && value <= (atMost ?? Infinity);
+export function Meter({ label, value, atLeast, atMost, below, text }: MeterProps): ReactNode {
+  const limit = atLeast ?? atMost ?? below;
+  const holds =
+    value >= (atLeast ?? 0) && value <= (atMost ?? Infinity) && value < (below ?? Infinity);
   const tone = limit === undefined ? 'live' : holds ? 'good' : 'warn';
   // Three places, so that a value that just misses never reads as its limit.
   const shown = text ?? value.toFixed(3).replace(/0$/, '');
-  const rule =
-    limit === undefined
-      ? ''
-      : `${atLeast === undefined ? 'at most' : 'at least'} ${limit.toFixed(2)}`;
+  const bound = atLeast !== undefined ? 'at least' : atMost !== undefined ? 'at most' : 'below';
+  const rule = limit === undefined ? '' : `${bound} ${limit.toFixed(2)}`;
   return (
     <div
       className={`meter ${tone}`}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import type { Published, RunReport } from '#contracts';
+import { Tag } from '../ui/badge';
+import { Command } from '../ui/controls';
+
+function PullRequest({
+  number,
+  url,
+  draft,
+  state,
+}: NonNullable<Published['pull_request']>): ReactNode {
+  const name = `Pull request ${number}`;
+  return (
+    <>
+      {/* The address is the forge's word, so only a web address becomes a link. */}
+      {/^https?:\/\//.test(url) ? (
+        <a href={url} target="_blank" rel="noreferrer">
+          {name}
+        </a>
+      ) : (
+        name
+      )}
+      <Tag>{draft && state === 'open' ? 'draft' : state}</Tag>
+    </>
+  );
+}
+
+/** Where a run's work is, and how to get it. */
+export function Delivery({ run: { run_id, branch, remote } }: { run: RunReport }): ReactNode {
+  if (!branch) return null;
+  const { published, problem = published?.note } = remote ?? {};
+  return (
+    <div className="row small muted">
+      Branch <code>{branch}</code>
+      {published && <Tag>{published.signed ? 'signed and pushed' : 'pushed'}</Tag>}
+      <span className="grow">{problem}</span>
+      {published?.pull_request && <PullRequest {...published.pull_request} />}
+      {!published && (
+        <>
+          Fetch it with <Command text={`proofloop wait ${run_id}`} />
+        </>
+      )}
+    </div>
+  );
+}
