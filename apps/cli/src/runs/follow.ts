@@ -6,8 +6,8 @@ import { note } from '../output';
 import { mayPass, patiently } from './patience';
 import { openProgress } from './progress';
 
-/** A living feed says something every 5 seconds. */
-const SILENCE_MS = 20_000;
+/** Longer than a gateway waits for the services behind it, so that a slow one is not asked twice. */
+const SILENCE_MS = 45_000;
 
 /** The event stream closes when the run ends, so nothing polls for that. */
 async function awaitEnd({ client }: Api, run: string, onContact: () => void): Promise<RunReport> {
@@ -20,6 +20,7 @@ async function awaitEnd({ client }: Api, run: string, onContact: () => void): Pr
       const report = await client.get('/runs/{id}', { params, signal });
       if (report.outcome) return report;
       onContact();
+      watchdog.refresh();
       const feed = client.events('/runs/{id}/events', {
         params,
         query: { after: report.version },

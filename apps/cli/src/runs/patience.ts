@@ -8,7 +8,11 @@ const PATIENCE_MS = { remote: 120_000, embedded: 10_000 };
 
 /** A connection that breaks in the middle of an answer gives no Refusal. */
 export function mayPass(error: unknown): boolean {
-  return !(error instanceof Refusal) || error.kind === 'unavailable';
+  return (
+    !(error instanceof Refusal) ||
+    error.kind === 'unavailable' ||
+    error.retryAfterSeconds !== undefined
+  );
 }
 
 /** Repeats a call through an outage. `onContact` starts the patience afresh. */

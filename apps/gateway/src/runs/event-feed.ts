@@ -3,8 +3,19 @@ import { type InputOf, ReadEvents, runChanged } from '#contracts';
 import { Bus } from '#messaging';
 import { Questions } from '#service';
 
-/** Notices can be lost, so a quiet feed looks for itself this often. It keeps proxies awake too. */
-const QUIET_MS = 5000;
+/** A quiet feed says something this often, which keeps proxies awake and its reader patient. */
+const BEAT_MS = 5000;
+/** Notices can be lost, so it also looks for itself: after one beat, and then ever more seldom. */
+const MOST_BEATS = 8;
+
+/** True if `changed` comes within a beat. */
+async function withinBeat(changed: Promise<void>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const beat = new Promise<boolean>(
+    (resolve) => (timer = setTimeout(resolve, BEAT_MS, false).unref()),
+  );
+  return Promise.race([changed.then(() => true), beat]).finally(() => clearTimeout(timer));
+}
 
 @Injectable()
 export class EventFeed {
@@ -23,6 +34,11 @@ export class EventFeed {
     let { after } = cursor;
     let wake = (): void => undefined;
     const stopListening = this.bus.listen(runChanged(cursor.run_id), () => wake());
+    let beats = 0;
+    const forget = this.bus.onReconnect(() => {
+      beats = 0;
+      wake();
+    });
     try {
       for (;;) {
         // Armed before the read, so that an event committed during it is not slept through.
@@ -35,12 +51,12 @@ export class EventFeed {
         after += events.length;
         if (more) continue;
         if (ended || !follow) return;
-        const timer = setTimeout(() => wake(), QUIET_MS).unref();
-        await changed;
-        clearTimeout(timer);
+        beats = events.length > 0 ? 1 : Math.min(2 * beats || 1, MOST_BEATS);
+        for (let beat = 1; !(await withinBeat(changed)) && beat < beats; beat++) yield ':\n\n';
       }
     } finally {
       stopListening();
+      forget();
     }
   }
 }

@@ -83,10 +83,11 @@ export class Saboteur {
 
   /** From the supervisor's own records, once it has started that server again. */
   private async pidOf(server: ServerName): Promise<number> {
-    for (const until = Date.now() + SERVER_BACK_MS; Date.now() < until; await sleep(50)) {
+    for (const until = Date.now() + SERVER_BACK_MS; Date.now() < until;) {
       const running = entriesIn(join(this.cluster.home, 'run', 'servers')).filter(isAlive);
       const found = running.find(({ pid }) => programOf(pid).startsWith(server));
       if (found) return found.pid;
+      await sleep(50);
     }
     throw new Refusal('unavailable', `No ${server} is running for the benchmark to restart.`);
   }

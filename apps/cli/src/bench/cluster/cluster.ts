@@ -21,11 +21,12 @@ const SETTLE_MS = 300_000;
 const LOOK_MS = 50;
 
 async function settle(replicas: Replica[], most: number): Promise<void> {
-  for (const until = Date.now() + SETTLE_MS; ; await sleep(LOOK_MS)) {
+  for (const until = Date.now() + SETTLE_MS; ;) {
     const down = replicas.filter(({ isUp }) => !isUp);
     if (!down[0] || down.length <= most) return;
     if (Date.now() > until)
       throw new Refusal('unavailable', `${down[0].name} does not start: ${down[0].lastWords}`);
+    await sleep(LOOK_MS);
   }
 }
 

@@ -42,7 +42,10 @@ async function residentMib({ url, token }: ScratchStack): Promise<number> {
 
 async function peakUntil(stack: ScratchStack, over: AbortSignal): Promise<number> {
   let peak = 0;
-  for (; !over.aborted; await sleep(SAMPLE_MS)) peak = Math.max(peak, await residentMib(stack));
+  while (!over.aborted) {
+    peak = Math.max(peak, await residentMib(stack));
+    await sleep(SAMPLE_MS);
+  }
   return peak;
 }
 
