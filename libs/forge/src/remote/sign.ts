@@ -13,7 +13,10 @@ function run(program: string, args: string[], input: string | Buffer): Promise<s
   return new Promise((resolve, reject) => {
     const options = { env: { PATH: process.env.PATH, LC_ALL: 'C' }, timeout: 60_000 };
     const child = execFile(program, args, options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
+      if (!error) {
+        resolve(stdout);
+        return;
+      }
       const why = quoted(stderr || error.message);
       reject(
         new RemoteRefusal(`The commits could not be signed with ${basename(program)}: ${why}`),
