@@ -5,21 +5,16 @@ import { withStack } from './stack/with-stack';
 
 export interface Api {
   client: Client;
-  http: HttpClient;
   embedded: boolean;
 }
 
 export function apiAt(url: string, token: string, embedded: boolean): Api {
   const http = new HttpClient(`${url}/v1`, token);
-  return { client: new Client(waitingOutLimits(nodeTransport(http))), http, embedded };
+  return { client: new Client(waitingOutLimits(nodeTransport(http))), embedded };
 }
 
 export function withApi<T>(use: (api: Api) => Promise<T>): Promise<T> {
   return withStack(({ url, token, embedded }) => use(apiAt(url, token, embedded)));
-}
-
-export function runPath(run: string): string {
-  return `/runs/${encodeURIComponent(run)}`;
 }
 
 export async function generationsOf({ client }: Api, id: string): Promise<Generation[]> {
