@@ -59,7 +59,7 @@ async function readManifest(dir: string, schemas: Schema[]): Promise<Manifest> {
 /** A key in the environment is the one that the stack will use, so it must be the right one. */
 async function readKeys(dir: string, manifest: Manifest, given: Keys): Promise<Keys> {
   const text = await readFile(join(dir, KEYS), 'utf8').catch(() => '');
-  const kept = keysIn(parseEnv(text) as Record<string, string>);
+  const kept = keysIn(parseEnv(text));
   const keys: Keys = {};
   for (const name of KEY_VARIABLES.filter((known) => known in manifest.keys)) {
     const key = given[name] ?? kept[name];

@@ -25,7 +25,10 @@ export interface Offer {
   onFault(error: unknown): void;
 }
 
-const CATALOGS: Record<NameSet, { tools: Record<string, Tool>; nameOf(tool: Advised): string }> = {
+const CATALOGS: Record<
+  NameSet,
+  { tools: Record<string, Tool>; nameOf: (tool: Advised) => string }
+> = {
   proofloop: { tools: TOOLS, nameOf: (tool) => tool },
   ouroboros: { tools: OUROBOROS_TOOLS, nameOf: ouroborosNameOf },
 };

@@ -125,7 +125,7 @@ describe('prune, racing with a publish of the same body, loses nothing', () => {
     'prune stops before %s, for a publisher that had stopped before %s',
     async (a, b) => {
       const { r, id } = await withOldBody();
-      let [arrive, goOn] = [(_?) => {}, (_?) => {}];
+      let arrive, goOn;
       const arrived = new Promise((resolve) => (arrive = resolve));
       before(
         ...(PUBLISH_STEPS[b](r) as [object, string]),
