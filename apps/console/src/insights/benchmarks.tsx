@@ -6,11 +6,12 @@ import { api } from '../api';
 import { Bars } from '../charts/bars';
 import { Lines } from '../charts/lines';
 import { Badge } from '../ui/badge';
+import { Choices } from '../ui/controls';
 import { duration, figure, words } from '../ui/format';
 import { Card, Page, Stat, Stats, Tabs } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
 import { Ago } from '../ui/time';
-import { groupsOf } from './figures';
+import { measuresOf } from './figures';
 
 /** `results` are newest first, and were all made by the same command. */
 function History({ results }: { results: StoredBenchmark[] }): ReactNode {
@@ -32,7 +33,11 @@ function History({ results }: { results: StoredBenchmark[] }): ReactNode {
     <Card
       title="Over time"
       aside={
-        <select aria-label="Figure" value={name} onChange={(event) => setName(event.target.value)}>
+        <select
+          aria-label="Figure over time"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        >
           {names.map((one) => (
             <option key={one}>{one}</option>
           ))}
@@ -46,6 +51,46 @@ function History({ results }: { results: StoredBenchmark[] }): ReactNode {
         nameOf={nameOf}
       />
     </Card>
+  );
+}
+
+/** Measures with one panel are all shown. Of those with several, one is shown at a time. */
+function Charts({ figures }: Pick<StoredBenchmark, 'figures'>): ReactNode {
+  const measures = measuresOf(figures);
+  const wide = measures.filter(({ panels }) => panels.length > 1);
+  const [picked, pick] = useState(wide[0]?.title ?? '');
+  const panels = wide.find(({ title }) => title === picked)?.panels ?? [];
+  const max = Math.max(
+    Number.MIN_VALUE,
+    ...panels.flatMap(({ bars }) => bars.map(({ value }) => value)),
+  );
+  return (
+    <>
+      {wide.length > 0 && (
+        <div>
+          <Choices
+            label="Figure"
+            options={wide.map(({ title }) => [title, title])}
+            value={picked}
+            onChange={pick}
+          />
+        </div>
+      )}
+      <div className="charts">
+        {panels.map(({ title, bars }) => (
+          <Card key={title} title={title}>
+            <Bars bars={bars} max={max} shown={figure} />
+          </Card>
+        ))}
+        {measures
+          .filter((one) => !wide.includes(one))
+          .map(({ title, panels: [only] }) => (
+            <Card key={title} title={title}>
+              <Bars bars={only?.bars ?? []} shown={figure} />
+            </Card>
+          ))}
+      </div>
+    </>
   );
 }
 
@@ -79,13 +124,7 @@ function Results({ results }: { results: StoredBenchmark[] }): ReactNode {
           </Stats>
         </Card>
       )}
-      <div className="charts">
-        {groupsOf(figures).map(({ title, bars }) => (
-          <Card key={title} title={words(title)}>
-            <Bars bars={bars.map((bar) => ({ ...bar, label: words(bar.label) }))} shown={figure} />
-          </Card>
-        ))}
-      </div>
+      <Charts figures={figures} />
       {comparable.length > 1 && <History results={comparable} />}
       <Card title="As it was printed">
         <pre className="output unwrapped" tabIndex={0}>

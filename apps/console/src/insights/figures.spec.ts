@@ -1,7 +1,7 @@
-import { groupsOf } from './figures';
+import { measuresOf } from './figures';
 
 it('never puts two units in one chart', () => {
-  const groups = groupsOf({
+  const measures = measuresOf({
     seconds: 3,
     'run_ms.value': 400,
     'run_ms.most': 900,
@@ -12,10 +12,9 @@ it('never puts two units in one chart', () => {
     'cases.0.seconds': 1,
     'cases.1.seconds': 2,
   });
-  expect(
-    groups.map(({ title, bars }) => [title, bars.map(({ label, series }) => `${label} ${series}`)]),
-  ).toEqual([
-    ['run_ms', ['value 0', 'most 1']],
-    ['goodput', ['probe · limit_8 0', 'probe · limit_32 0', 'aimd · limit_8 1']],
+  const labels = ({ title, bars }) => [title, ...bars.map(({ label }) => label)];
+  expect(measures.map(({ title, panels }) => [title, ...panels.map(labels)])).toEqual([
+    ['Run ms', ['', 'Measured', 'Target, at most']],
+    ['Goodput', ['Probe', 'Limit 8', 'Limit 32'], ['Aimd', 'Limit 8']],
   ]);
 });

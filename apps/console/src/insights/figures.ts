@@ -1,41 +1,47 @@
 import { groupBy } from '#common';
+import type { Bar } from '../charts/bars';
+import { words } from '../ui/format';
 
-export interface FigureGroup {
+/** Figures of one unit. They come in several panels where their paths have parts to spare. */
+export interface Measure {
   title: string;
-  bars: { label: string; value: number; series: number }[];
+  panels: { title: string; bars: Bar[] }[];
 }
 
 /** These are compared with each other, where any other figure is compared across cases. */
-const RIVALS = ['value', 'most', 'least', 'baseline', 'cases', 'proofloop', 'plain'];
-const MOST_BARS = 40;
+const RIVALS = new Map([
+  ['value', 'Measured'],
+  ['most', 'Target, at most'],
+  ['least', 'Target, at least'],
+  ['baseline', 'Baseline'],
+  ['cases', 'Cases'],
+  ['proofloop', 'Proofloop'],
+  ['plain', 'A plain check'],
+]);
 
-/**
- * Sorts figures such as `probe.limit_8.goodput` into charts, in each of which all share a unit.
- * Bars whose paths begin alike share a colour.
- */
-export function groupsOf(figures: Record<string, number>): FigureGroup[] {
+const named = (parts: string[]): string => words(parts.join(' · '));
+
+/** Sorts figures such as `probe.limit_8.goodput` into charts. */
+export function measuresOf(figures: Record<string, number>): Measure[] {
   const placed = Object.entries(figures).flatMap(([path, value]) => {
     const subject = path.split('.');
     const measure = subject.pop() ?? '';
     // An item of a list has only a position, which says nothing in a chart.
     if (subject.length === 0 || subject.some((part) => /^\d+$/.test(part))) return [];
-    const isRival = RIVALS.includes(measure);
-    const [title, label] = isRival ? [subject, [measure]] : [[measure], subject];
-    return {
-      title: title.join(' · '),
-      label: label.join(' · '),
-      kin: isRival || label.length > 1 ? label[0] : '',
-      value,
-    };
+    const rival = RIVALS.get(measure);
+    if (rival) return { title: named(subject), panel: '', bar: { label: rival, value } };
+    const panel = subject.length > 1 ? named(subject.splice(0, 1)) : '';
+    return { title: words(measure), panel, bar: { label: named(subject), value } };
   });
   return [...groupBy(placed, ({ title }) => title)]
+    .filter(([, members]) => members.length > 1)
     .map(([title, members]) => ({
       title,
-      bars: [...groupBy(members, ({ kin }) => kin).values()].flatMap((kin, series) =>
-        kin
-          .toSorted((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }))
-          .map(({ label, value }) => ({ label, value, series })),
-      ),
-    }))
-    .filter(({ bars }) => bars.length > 1 && bars.length <= MOST_BARS);
+      panels: [...groupBy(members, ({ panel }) => panel)].map(([title, own]) => ({
+        title,
+        bars: own
+          .map(({ bar }) => bar)
+          .sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true })),
+      })),
+    }));
 }

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { InterviewView } from '#contracts';
 import { api } from '../api';
 import { Seed } from '../lineages/seed';
@@ -19,6 +19,11 @@ export function Result({
         await api.text('/interviews/{id}/requirements', { params: { id } }),
       ),
   });
+  // It appears above the questions, at whose end the reader is.
+  const written = seed?.seed_id;
+  useEffect(() => {
+    if (written) scrollTo(0, 0);
+  }, [written]);
   if (!seed) return null;
   return (
     <Card

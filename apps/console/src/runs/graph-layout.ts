@@ -46,7 +46,7 @@ export function drawingOf(criteria: [id: string, dependsOn: string[]][]): Drawin
     edgesep: 0,
     align: 'DL',
   });
-  // Dagre breaks ties towards what came last, so this keeps the Seed's first criterion on top.
+  // Dagre begins its ordering from the last node, and does better from the Seed's first.
   for (const key of [...keys.values()].reverse()) graph.setNode(key, { ...NODE });
   for (const { from, to } of links.toReversed()) graph.setEdge(keyOf(from), keyOf(to), {});
   layout(graph);

@@ -27,6 +27,10 @@ export function costOf({ calls, unpriced_calls, cost_usd }: Spend): string {
   return unpriced_calls === calls ? 'No price' : `≥ ${dollars(cost_usd)}`;
 }
 
+function both(larger: string, rest: number, unit: string): string {
+  return rest === 0 ? larger : `${larger} ${rest}${unit}`;
+}
+
 export function duration(ms: number): string {
   const tenths = Math.max(0, Math.round(ms / 100));
   if (tenths < 100) return `${tenths / 10}s`;
@@ -34,8 +38,10 @@ export function duration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
   if (minutes === 0) return `${seconds}s`;
-  if (hours === 0) return `${minutes}m ${seconds % 60}s`;
-  return hours < 48 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours === 0) return both(`${minutes}m`, seconds % 60, 's');
+  return hours < 48
+    ? both(`${hours}h`, minutes % 60, 'm')
+    : both(`${Math.floor(hours / 24)}d`, hours % 24, 'h');
 }
 
 export function ago(ms: number): string {

@@ -50,6 +50,9 @@ export function Loading(): ReactNode {
   );
 }
 
+/** Refusals that asking again would not change. */
+const FINAL: Record<number, string> = { 403: 'Not for your role', 404: 'Not found', 410: 'Pruned' };
+
 interface LoadedProps<T> {
   query: { data: T | undefined; error: Error | null; refetch: () => Promise<unknown> };
   children: (data: T) => ReactNode;
@@ -73,14 +76,13 @@ export function Loaded<T>({
     );
   }
   if (!error) return <Loading />;
-  const kind = error instanceof ApiError ? error.kind : undefined;
-  if (kind === 'not-found' || kind === 'forbidden') {
+  const final = error instanceof ApiError && FINAL[error.status];
+  if (final)
     return (
-      <Empty icon="question" title={kind === 'forbidden' ? 'Not for your role' : 'Not found'}>
+      <Empty icon="question" title={final}>
         {error.message}
       </Empty>
     );
-  }
   return (
     <Empty
       icon="alert"
