@@ -232,6 +232,8 @@ it.concurrent('starts one `auto` for a labelled issue, however often it is deliv
     expect.objectContaining({ issue: 12, run_id: run }),
   );
   reportOf(await stack.cli('wait', run, '--json'));
+  const { entries } = (await call(stack, '/v1/audit?actor=issue-hook:desk')).json;
+  expect(entries).toMatchObject([{ created: run }]);
   const { runs } = (await call(stack, '/v1/runs')).json;
   expect(runs.filter(({ goal }) => goal.includes(mark))).toHaveLength(1);
   expect(pullsOf(github, 'acme/desk')).toMatchObject([

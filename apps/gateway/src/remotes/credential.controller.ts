@@ -15,7 +15,7 @@ export class CredentialController {
   }
 
   @Serves('PUT /credentials/{name}')
-  set({
+  async set({
     caller,
     params,
     query,
@@ -25,7 +25,7 @@ export class CredentialController {
     const credential = { ...body, secret: body.secret.replaceAll('\r\n', '\n').trim() };
     const problem = problemWith(credential);
     if (problem) throw new Refusal('invalid', problem);
-    return this.credentials.set(tenant, params.name, credential);
+    return { ...(await this.credentials.set(tenant, params.name, credential)), tenant };
   }
 
   @Serves('DELETE /credentials/{name}')
@@ -34,7 +34,8 @@ export class CredentialController {
     params,
     query,
   }: Call<'DELETE /credentials/{name}'>): Answer<'DELETE /credentials/{name}'> {
-    await this.credentials.remove(tenantFor(caller, query.tenant), params.name);
-    return params;
+    const tenant = tenantFor(caller, query.tenant);
+    await this.credentials.remove(tenant, params.name);
+    return { ...params, tenant };
   }
 }

@@ -3,6 +3,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { clip, messageOf, Refusal, type RefusalKind } from '#common';
 import { runRequest } from '#contracts';
 import { Context, parseRequest } from '#service';
+import { AuditTrail } from '../audit/audit-trail';
 import { RunService } from '../runs/run.service';
 import { type Standing, type Trigger, TriggerRepository } from './trigger.repository';
 
@@ -22,6 +23,7 @@ export class TriggerService implements OnApplicationBootstrap {
     private readonly context: Context,
     private readonly triggers: TriggerRepository,
     private readonly runs: RunService,
+    private readonly trail: AuditTrail,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -50,6 +52,11 @@ export class TriggerService implements OnApplicationBootstrap {
     try {
       const request = parseRequest(runRequest, trigger.request);
       const { run_id } = await this.runs.start(caller, request, `issue-${id}`);
+      await this.trail.record(tenant, {
+        ...{ actor: caller.actor, role: caller.role, status: 201, created: run_id },
+        ...{ action: 'POST /issue-hooks/{profile}', path: `/v1/issue-hooks/${profile}` },
+        address: 'unknown',
+      });
       await this.triggers.record(id, { state: 'started', run_id, problem: null });
     } catch (err) {
       this.context.log.warn({ err, tenant, profile, issue }, 'a labelled issue started no run');

@@ -28,14 +28,14 @@ export const remoteRoutes = area('Git remotes', {
     params,
     query,
     body: credentialRequest,
-    response: credentialSummary,
+    response: credentialSummary.extend({ tenant: tenantId }),
   },
   'DELETE /credentials/{name}': {
     summary: 'Remove a credential',
     role: 'admin',
     params,
     query,
-    response: z.object({ name: credentialName }),
+    response: params.extend({ tenant: tenantId }),
   },
   'POST /issue-hooks/{profile}': {
     summary: "Receive GitHub's or GitLab's issue events",
