@@ -24,6 +24,7 @@ export interface Arm extends TierModel {
   /** The mean of an attempt. Absent without a priced trial. */
   cost?: number;
   givesWay: boolean;
+  passedLast: boolean;
   /** How many attempts the class has had since this tier's last. */
   idle: number;
 }
@@ -76,6 +77,7 @@ function armOf(tier: TierModel, credited: { trial: Trial; tier?: Tier }[], now: 
     ...arm,
     cost: spent.attempts > 0 ? spent.usd / spent.attempts : undefined,
     givesWay: latest.length >= LEAST_LATEST && failed * 2 >= latest.length,
+    passedLast: latest[0]?.result === 'pass',
   };
 }
 

@@ -5,7 +5,7 @@ import { type Random, sampleBeta, sampleOne, seededRandom } from './random';
 export const UNIFORM_BELOW = 30;
 
 /** A tier that is passed over gains no evidence, so it could never show that it has recovered. */
-const BENEFIT_OF_DOUBT = 0.4;
+const BENEFIT_OF_DOUBT = 1 / 3;
 const IDLE_AFTER = 150;
 const IDLE_CHANCE = 0.1;
 
@@ -42,7 +42,8 @@ function stepUp(arms: Arm[], drawn: Arm, random: Random): TierChoice {
     return { arm: drawn, reason: `it drew the lowest cost for a proven pass (${record})` };
   }
   const failing = `${drawn.tier} failed half of its latest attempts`;
-  return random() < BENEFIT_OF_DOUBT
+  // It is tried for as long as it passes, so that mere bad luck is soon behind it.
+  return drawn.passedLast || random() < BENEFIT_OF_DOUBT
     ? { arm: drawn, reason: `${failing}, and is tried to see whether it has recovered` }
     : { arm: next, reason: `${failing}, and gives way` };
 }
