@@ -66,7 +66,11 @@ it.each([
 
 it('moves one tier up from one that gives way, and still tries it', () => {
   const { frugal, standard, frontier } = shares([...tried('frugal', 'FFFFF'), ...allPass(30)]);
-  expect([frugal, standard, frontier]).toEqual([expect.closeTo(1 / 3, 1), expect.closeTo(2 / 3, 1), 0]);
+  expect([frugal, standard, frontier]).toEqual([
+    expect.closeTo(1 / 3, 1),
+    expect.closeTo(2 / 3, 1),
+    0,
+  ]);
 });
 
 it('goes on trying a tier that gives way for as long as it passes', () => {
