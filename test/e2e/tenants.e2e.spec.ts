@@ -94,7 +94,9 @@ describe('tokens', () => {
     });
 
     const { actor } = (await api(admin, '/me')).json;
+    await api(platform.operator, '/admin/rebuild?tenant=shop', { method: 'POST' });
     expect((await platform.cli(admin, 'audit', '--json')).json.entries).toMatchObject([
+      { actor: 'operator', action: 'POST /admin/rebuild', status: 200 },
       { actor, action: 'DELETE /tokens/{id}', path: `/v1/tokens/${made.token_id}`, status: 200 },
       { actor: made.token_id, role: 'viewer', action: 'POST /seeds', status: 403, created: null },
       { actor, action: 'POST /tokens', created: made.token_id, address: '127.0.0.1' },
@@ -271,6 +273,7 @@ describe('webhooks', () => {
       /run.ended +delivered +200/,
     );
 
+    expect((await api(admin, `/tokens/${admin}`, { method: 'DELETE' })).status).toBe(404);
     const kept = [
       ...(await platform.rows()),
       (await api(admin, '/webhooks')).text,

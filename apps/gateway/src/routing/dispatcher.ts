@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { clip, isRecord } from '#common';
-import type { ListedRoute } from '#contracts';
+import { type ListedRoute, tenantId } from '#contracts';
 import { AuditTrail } from '../audit/audit-trail';
 import type { AuthenticatedRequest } from '../auth/caller';
 import { Gate } from '../auth/gate';
@@ -51,12 +51,16 @@ export class Dispatcher {
     if (!caller || (route.method === 'GET' && !route.audited && status !== 403)) return;
     const answer = this.answers.get(request);
     // What the operator does to a tenant belongs in that tenant's trail.
-    const { tenant } = caller.operator && isRecord(answer) ? answer : caller;
-    await this.trail.record(typeof tenant === 'string' ? tenant : caller.tenant, {
+    const named = caller.operator && answer ? [answer, request.query] : [];
+    const [tenant] = named.flatMap(
+      (part) => tenantId.safeParse(isRecord(part) && part.tenant).data ?? [],
+    );
+    await this.trail.record(tenant ?? caller.tenant, {
       actor: caller.actor,
       role: caller.role,
       action: route.key,
-      path: clip(request.url.replace(/\?.*/, ''), 300),
+      // A token that was given in place of its id could never be taken out again.
+      path: clip(request.url.replace(/\?.*/, '').replace(/plt_[\w-]+/g, 'plt_…'), 300),
       status,
       created: (route.creates && createdId(answer)) ?? null,
       address: request.ip || 'unknown',
