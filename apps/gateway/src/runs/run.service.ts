@@ -107,10 +107,12 @@ export class RunService {
   /** Everything that can be refused is refused here, before the run exists. */
   private async specOf(tenant: string, request: RunRequest): Promise<RunSpec> {
     const { seed_id, goal, mode, options, limits } = request;
-    const [plan, { protocols }, { profile, ...source }] = await Promise.all([
+    // First, so that a missing Seed is always the refusal, and no clone is made in vain.
+    const plan =
       seed_id === undefined
         ? { goal: titleOf(goal ?? ''), criteria: [], warnings: [], task_type: undefined }
-        : this.seeds.projection(tenant, seed_id).then((seed) => planOf(seed_id, seed)),
+        : planOf(seed_id, await this.seeds.projection(tenant, seed_id));
+    const [{ protocols }, { profile, ...source }] = await Promise.all([
       this.questions.ask(DescribeModels, { tenant }),
       this.sources.resolve(tenant, request),
     ]);
