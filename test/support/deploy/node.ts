@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensurePrograms, startServers } from '#stack';
-import { BIN, cleanEnv } from '../cli';
+import { cleanEnv } from '../cli';
 import { tempDir, writeFiles } from '../temp';
 import { answers, type Daemon, daemon, freePorts, outputOf, ROOT } from './tools';
 
@@ -12,6 +12,16 @@ const IMAGE_ENV = Object.fromEntries(
     .split(' ')
     .map((pair) => pair.split('=')),
 );
+
+/** What the Dockerfile puts in /opt/proofloop, from this clone's build and with its packages. */
+function imageFiles() {
+  const dir = tempDir();
+  for (const [, from, to] of DOCKERFILE.matchAll(/^COPY \S+ \/src\/(\S+) \/opt\/proofloop\/(\S+)$/gm)) {
+    if (from === 'node_modules') symlinkSync(join(ROOT, from), join(dir, to!));
+    else cpSync(join(ROOT, from!), join(dir, to!), { recursive: true });
+  }
+  return dir;
+}
 
 /** The objects of one namespace, as the API server returns them. */
 export class Namespace {
@@ -64,6 +74,7 @@ export class Node {
   private readonly ports = new Map<string, number>();
   private postgres?: { stop(): Promise<void> };
   private path = '';
+  private readonly entrypoint = join(imageFiles(), 'bin/proofloop');
 
   constructor(private readonly namespace: Namespace) {}
 
@@ -169,7 +180,7 @@ export class Node {
       HOME: join(tempDir(), 'home'),
       PROOFLOOP_HOST: '127.0.0.1',
     };
-    return this.start(name, [BIN, ...args], { ...image, ...env });
+    return this.start(name, [this.entrypoint, ...args], { ...image, ...env });
   }
 
   private start(name: string, argv: string[], env: Record<string, string>) {
