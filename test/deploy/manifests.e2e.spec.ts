@@ -317,6 +317,14 @@ describe('services started as their manifests say', () => {
     ).finished;
   };
 
+  function scraped() {
+    const fresh = `up == 1 and timestamp(up) > ${Date.now() / 1000}`;
+    return until(
+      'every service was scraped',
+      async () => (await prometheus.query(fresh)).length === SERVICE_NAMES.length,
+    );
+  }
+
   beforeAll(async () => {
     await kube.stop();
     node = new Node(namespace);
@@ -333,10 +341,7 @@ describe('services started as their manifests say', () => {
     for (const name of SERVICE_NAMES) await node.probe(name);
     for (const name of WORKERS)
       expect(node.running.get(name)!.log()).toMatch(/started a sandbox[^]*listening/);
-    await until(
-      'all were scraped',
-      async () => (await prometheus.query('up == 1')).length === SERVICE_NAMES.length,
-    );
+    await scraped();
   });
 
   test('carry a Seed, and a goal, to verified', async () => {
@@ -344,24 +349,17 @@ describe('services started as their manifests say', () => {
       fileCriterion('a'),
       fileCriterion('b', { depends_on: ['a'], model: 'endpoint/unpriced' }),
     );
-    const [fromSeed, fromGoal] = await Promise.all([
-      cli('run', seedFile(seed), '--agent', 'builtin', '--consensus=vote'),
-      cli('auto', 'Write a greeting', '--agent-command', WRITES_ITS_FILE),
-    ]);
-    run = reportOf(fromSeed);
-    reportOf(fromGoal);
+    run = reportOf(await cli('run', seedFile(seed), '--agent', 'builtin', '--consensus=vote'));
+    // A rate needs a series to grow after it was first seen.
+    await scraped();
+    reportOf(await cli('auto', 'Write a greeting', '--agent-command', WRITES_ITS_FILE));
     expect(node.running.get('nats')!.log()).not.toMatch(/violation/i);
   });
 
   test('give Prometheus data for every dashboard query', async () => {
     // So short a race may miss its target, and is stored all the same.
     expect((await cli('bench', 'r-run', '--seconds', '1')).json).toHaveProperty('passed');
-    const scraped = Date.now() / 1000;
-    await until(
-      'all were scraped twice more',
-      async () =>
-        (await prometheus.query(`timestamp(up) > ${scraped + 1}`)).length === SERVICE_NAMES.length,
-    );
+    await scraped();
     const empty: string[] = [];
     for (const { panel, expr, labels } of dashboardQueries()) {
       const series = await prometheus.query(expr);

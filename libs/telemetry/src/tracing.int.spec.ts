@@ -18,7 +18,10 @@ const trace = (env: Record<string, string>) => execute([process.execPath, '-e', 
 
 test('spans go out as protobuf by default, with no orphan and no text of an error', async () => {
   const collector = await startCollector();
-  const { stdout } = await trace({ OTEL_EXPORTER_OTLP_ENDPOINT: collector.url, OTEL_SERVICE_NAME: 'renamed' });
+  const { stdout } = await trace({
+    OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+    OTEL_SERVICE_NAME: 'renamed',
+  });
   collector.stop();
   expect(stdout).toBe('true\n');
   expect(collector.bodies.map(({ type }) => type)).toEqual(['application/x-protobuf']);
@@ -32,6 +35,9 @@ test('the SDK is not loaded unless it is asked for', async () => {
 });
 
 test('a protocol that it does not speak is refused by name', async () => {
-  const { ok, stderr } = await trace({ OTEL_TRACES_EXPORTER: 'otlp', OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc' });
+  const { ok, stderr } = await trace({
+    OTEL_TRACES_EXPORTER: 'otlp',
+    OTEL_EXPORTER_OTLP_PROTOCOL: 'grpc',
+  });
   expect([ok, stderr]).toEqual([false, expect.stringContaining('cannot be sent by "grpc"')]);
 });

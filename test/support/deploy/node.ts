@@ -16,7 +16,9 @@ const IMAGE_ENV = Object.fromEntries(
 /** What the Dockerfile puts in /opt/proofloop, from this clone's build and with its packages. */
 function imageFiles() {
   const dir = tempDir();
-  for (const [, from, to] of DOCKERFILE.matchAll(/^COPY \S+ \/src\/(\S+) \/opt\/proofloop\/(\S+)$/gm)) {
+  for (const [, from, to] of DOCKERFILE.matchAll(
+    /^COPY \S+ \/src\/(\S+) \/opt\/proofloop\/(\S+)$/gm,
+  )) {
     if (from === 'node_modules') symlinkSync(join(ROOT, from), join(dir, to!));
     else cpSync(join(ROOT, from!), join(dir, to!), { recursive: true });
   }
