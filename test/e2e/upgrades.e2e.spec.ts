@@ -58,7 +58,8 @@ test.each(releases)(
     expect(
       (await admin({ ...stack.env, ...keys }, 'restore', join(dir, 'backup'))).json,
     ).toMatchObject({ runs: 3 });
-    await stack.up();
+    // The copy that is made below has to wait out the lease of the attempt that is under way.
+    await stack.up({}, { jobs: { lease_seconds: 8 } });
     for (const run of [finished, blocked])
       expect(await seen(stack, run.report.run_id)).toMatchObject(run);
 
