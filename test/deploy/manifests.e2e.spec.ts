@@ -180,7 +180,7 @@ describe('a real API server', () => {
 
     for (const { spec } of pods.filter(({ spec }) => spec.hostUsers === false))
       for (const setting of ['procMount', 'seccompProfile', 'appArmorProfile'])
-        delete spec.containers[0].securityContext[setting];
+        spec.containers[0].securityContext[setting] = undefined;
     expect(await admit()).toMatchObject({ ok: true, stderr: '' });
   });
 });

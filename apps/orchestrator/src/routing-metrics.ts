@@ -30,19 +30,22 @@ export function measureRouting(before: RunState | undefined, event: RunEvent): v
   switch (event.type) {
     case 'model-chosen': {
       const { source, tier = 'none', complexity } = event.data;
-      return choices.inc({ source, tier, complexity });
+      choices.inc({ source, tier, complexity });
+      break;
     }
     case 'candidate-passed':
     case 'candidate-failed':
-      return checked.inc({
+      checked.inc({
         tier: tierOf(event.data.task),
         result: event.type.replace('candidate-', ''),
       });
+      break;
     case 'candidate-submitted':
     case 'step-finished':
     case 'attempt-failed':
     case 'attempt-blocked':
-      return spent.inc({ tier: tierOf(event.data.task) }, event.data.trace.usage?.cost_usd ?? 0);
+      spent.inc({ tier: tierOf(event.data.task) }, event.data.trace.usage?.cost_usd ?? 0);
+      break;
     default:
   }
 }

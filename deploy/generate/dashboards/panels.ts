@@ -83,6 +83,7 @@ export function quantile(share: number, histogram: string, by = '', filter = '')
   return `histogram_quantile(${share}, ${sum(by ? `le, ${by}` : 'le')}(${buckets}))`;
 }
 
+/* eslint-disable @typescript-eslint/no-deprecated -- Grafana 12.1 provisions this schema from files, and its successor is experimental there */
 export function dashboard(
   uid: string,
   title: string,

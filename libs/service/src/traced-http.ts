@@ -9,15 +9,20 @@ export function traceRequests(fastify: FastifyInstance, service: string): void {
   // Later than `onRequest`, since reading a body loses the active span.
   fastify.addHook('preHandler', ({ method, headers, routeOptions }, reply, done) => {
     const route = routeOptions.url;
-    if (route === undefined || UNTRACED.includes(route)) return done();
-    const span = openSpan({
-      name: `${method} ${route}`,
-      kind: 'server',
-      parent: typeof headers.traceparent === 'string' ? headers.traceparent : undefined,
-      root: service === 'gateway',
-      attributes: { 'http.request.method': method, 'http.route': route },
-    });
-    if (!span) return done();
+    const span =
+      route !== undefined &&
+      !UNTRACED.includes(route) &&
+      openSpan({
+        name: `${method} ${route}`,
+        kind: 'server',
+        parent: typeof headers.traceparent === 'string' ? headers.traceparent : undefined,
+        root: service === 'gateway',
+        attributes: { 'http.request.method': method, 'http.route': route },
+      });
+    if (!span) {
+      done();
+      return;
+    }
     reply.raw.once('close', () => {
       const status = reply.raw.statusCode;
       span.end(status >= 500 ? String(status) : undefined, { 'http.response.status_code': status });
