@@ -25,9 +25,9 @@ export function identityOf(url: URL): string {
   return `${url.hostname}/${projectOf(url)}`.toLowerCase();
 }
 
-/** As `allowsUrl`, with or without `.git` on either side. */
+/** As `allowsUrl`, with or without `.git` in the path on either side. */
 export function allowsGitUrl(patterns: readonly string[], url: string): boolean {
-  const bare = (text: string): string => text.replace(/\.git(?=\/|$)/, '');
+  const bare = (text: string): string => text.replace(/^(\w+:\/\/[^/]*\/.*?)\.git(?=\/|$)/, '$1');
   return parsePlainUrl(url) !== undefined && allowsUrl(patterns.map(bare), bare(url));
 }
 
@@ -38,5 +38,5 @@ export function resolveSubmoduleUrl(parent: URL, url: string): string {
 
 /** For messages, which must not repeat a login. */
 export function withoutLogin(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1').replace(/^([\w+]+:\/\/)[^/]*:[^/]*@/, '$1');
 }

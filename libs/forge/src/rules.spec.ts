@@ -28,6 +28,14 @@ describe('git URLs', () => {
     const url = 'https://git.example/acme/shop';
     expect(() => checkedUrl(gitSettingsSchema.parse({}), url)).toThrow('git.allow');
     expect(() => checkedUrl(settings, url.replace('//', '//hush@'))).toThrow(`URL ${url} must be`);
+    expect(() => checkedUrl(settings, 'ssh://git:hush@git.example/acme/shop')).toThrow(
+      'URL ssh://git.example/acme/shop must be',
+    );
+  });
+
+  it('does not take a host that ends in .git for the host before it', () => {
+    expect(() => checkedUrl(settings, 'https://git.example.git/acme/shop')).toThrow('git.allow');
+    expect(() => checkedUrl(settings, 'ssh://git.example.git/acme/shop')).toThrow('git.allow');
   });
 
   it('finds the forge and the project', () => {
@@ -88,6 +96,23 @@ describe('the description of a run', () => {
     const ready = outcomes.filter((each) => !describeRun(report('A', 1, each), 'github').draft);
     expect(ready).toEqual(['verified', 'approved']);
     expect(describeRun(report('[Draft] mode'), 'gitlab').title).toBe('Proofloop: [Draft] mode');
+  });
+
+  it('counts security findings, and holds neither them nor any ruling', () => {
+    const finding = (rule: string, reviewer: string, message: string) => ({
+      ...{ id: `${rule}-0123456789`, rule, severity: 'high', file: `${message}.js` },
+      notes: [{ reviewer, message }],
+      hints: [{ ruling: 'accepted', reason: 'hush', by: 'hush', at: '2030-01-01' }],
+    });
+    const bodyWith = (...findings: object[]) =>
+      describeRun({ ...report('A'), review: { drift: {}, assertions: [], findings } }, 'github')
+        .body;
+    const hidden = [finding('injection', 'code', 'hush'), finding('logic', 'security', 'hush')];
+    const body = bodyWith(finding('logic', 'code', 'Off by one'), ...hidden);
+    expect(body).toMatch(/Off by one[^]*Left out here: 2 security findings/);
+    expect(body).not.toMatch(/hush|injection|ruled/);
+    expect(bodyWith(...hidden)).not.toContain('Neither reviewer');
+    expect(bodyWith()).toContain('Neither reviewer');
   });
 
   it("fits GitHub's limit, and says that it was cut", () => {

@@ -3,6 +3,7 @@ import type { RunReport } from '#contracts';
 import { reportMarkdown } from '#report';
 import type { Wanted } from './api';
 import type { Forge } from './forges';
+import { publicReport } from './public-report';
 
 /** Both count characters, so the same number of bytes always fits. */
 const LONGEST_BODY = { github: 65_536, gitlab: 1_048_576 };
@@ -36,7 +37,12 @@ function fitted(text: string, bytes: number, notice: string): string {
   return whole.toString('utf8', 0, whole.lastIndexOf('\n', room - 1) + 1) + notice;
 }
 
-/** The pull request for a report. Anything short of a pass is a draft. */
+/** Anything short of a pass is a draft. */
+export function isDraft(outcome: string | null): boolean {
+  return outcome !== 'verified' && outcome !== 'approved';
+}
+
+/** The pull request for a report. */
 export function describeRun(
   report: RunReport,
   kind: Forge['kind'],
@@ -46,7 +52,11 @@ export function describeRun(
   const notice = `\n_The report is cut here. \`proofloop status ${report.run_id}\` has all of it._\n`;
   return {
     title: titleOf(report.goal),
-    body: fitted(closes + withoutReferences(reportMarkdown(report)), LONGEST_BODY[kind], notice),
-    draft: report.outcome !== 'verified' && report.outcome !== 'approved',
+    body: fitted(
+      closes + withoutReferences(reportMarkdown(publicReport(report))),
+      LONGEST_BODY[kind],
+      notice,
+    ),
+    draft: isDraft(report.outcome),
   };
 }
