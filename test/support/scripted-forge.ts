@@ -62,7 +62,8 @@ export class ScriptedForge {
     if (hub && text.body.length > 65_536) return invalid('body is too long');
     const draft = hub ? body.draft : /^(draft:|\[draft\]|\(draft\))/i.test(body.title);
     if (method === (hub ? 'PATCH' : 'PUT') && number) {
-      const pull = Object.assign(this.pulls[Number(number) - 1]!, text);
+      const pull = this.pulls[Number(number) - 1]!;
+      Object.assign(pull, text, { body: text.body ?? pull.body });
       if (lab) pull.drafts.push((pull.draft = draft));
       return { status: 200, body: show(pull) };
     }

@@ -8,7 +8,16 @@ import {
   type Published,
   type PushOrder,
 } from '#contracts';
-import { Access, checkedUrl, describeRun, forgeOf, openRequest, RateLimited } from '#forge';
+import {
+  Access,
+  checkedUrl,
+  describeRun,
+  forgeOf,
+  holdRequest,
+  isDraft,
+  openRequest,
+  RateLimited,
+} from '#forge';
 import type { HttpClient } from '#http';
 import { Context, internalClient, Questions } from '#service';
 import { JobFailure, JobWorker } from '#worker';
@@ -56,6 +65,13 @@ export class Publisher implements OnApplicationBootstrap {
     const { tenant, run_id } = run;
     const { git, env } = this.context.settings;
     const credentials = await this.credentials.open(tenant, 'token', 'ssh', 'signing');
+    const access = (): Access => new Access(git, env, credentials, signal);
+    const wantsRequest = remote.publish === 'pull-request';
+    const forge = wantsRequest ? forgeOf(git, checkedUrl(git, remote.url)) : undefined;
+    if (wantsRequest && !forge)
+      throw new Refusal('invalid', `git.forges no longer names the host of ${remote.url}.`);
+    if (forge && isDraft(conclusion.outcome)) await holdRequest(access(), forge, delivery.branch);
+
     const { generations } = await this.questions.ask(GetLineage, { tenant, run_id });
     const order: PushOrder = {
       ...{ run_id, credentials, url: remote.url, base: run.base.commit ?? '' },
@@ -66,11 +82,8 @@ export class Publisher implements OnApplicationBootstrap {
       body: order,
       signal,
     });
-    if (remote.publish !== 'pull-request') return pushed;
+    if (!forge) return pushed;
 
-    const forge = forgeOf(git, checkedUrl(git, remote.url));
-    if (!forge)
-      throw new Refusal('invalid', `git.forges no longer names the host of ${remote.url}.`);
     const report = await this.runs.get({ tenant, run_id });
     const ended = {
       ...report,
@@ -79,7 +92,7 @@ export class Publisher implements OnApplicationBootstrap {
       commit: pushed.commit,
       remote: undefined,
     };
-    const opened = await openRequest(new Access(git, env, credentials, signal), forge, {
+    const opened = await openRequest(access(), forge, {
       ...describeRun({ ...ended, state: 'ended', stage: 'ended' }, forge.kind, remote.issue),
       branch: delivery.branch,
       target: remote.target ?? '',

@@ -21,6 +21,8 @@ export interface Requests<Found extends PullRequest> {
   list(branch: string): Promise<Found[]>;
   create(wanted: Wanted): Promise<Found>;
   update(found: Found, wanted: Wanted): Promise<Found>;
+  /** Changes nothing else. */
+  makeDraft(found: Found): Promise<void>;
 }
 
 const MOST_PAGES = 20;

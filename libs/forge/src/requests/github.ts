@@ -55,5 +55,6 @@ export function github(access: Access, forge: Forge): Requests<PullRequest & { n
       await setDraft(node_id, draft);
       return { ...updated, draft };
     },
+    makeDraft: ({ node_id }) => setDraft(node_id, true),
   };
 }

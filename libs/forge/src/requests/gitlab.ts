@@ -17,6 +17,7 @@ const mergeRequest = z
   .transform((each) => ({
     number: each.iid,
     url: each.web_url,
+    title: each.title,
     state: STATES[each.state],
     draft: each.title.startsWith('Draft: '),
     fromFork: each.source_project_id !== each.target_project_id,
@@ -27,7 +28,7 @@ function textOf({ title, body, draft }: Wanted): object {
   return { title: draft ? `Draft: ${title}` : title, description: body };
 }
 
-export function gitlab(access: Access, forge: Forge): Requests<PullRequest> {
+export function gitlab(access: Access, forge: Forge): Requests<PullRequest & { title: string }> {
   const api = new Api(access, forge);
   const requests = `${forge.api}/projects/${encodeURIComponent(forge.project)}/merge_requests`;
   return {
@@ -42,5 +43,8 @@ export function gitlab(access: Access, forge: Forge): Requests<PullRequest> {
     },
     update: ({ number }, wanted) =>
       api.send('PUT', `${requests}/${number}`, textOf(wanted), mergeRequest),
+    async makeDraft({ number, title }) {
+      await api.send('PUT', `${requests}/${number}`, { title: `Draft: ${title}` }, mergeRequest);
+    },
   };
 }

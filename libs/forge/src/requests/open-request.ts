@@ -52,3 +52,16 @@ export async function openRequest(access: Access, forge: Forge, wanted: Wanted):
     };
   }
 }
+
+/**
+ * Makes the branch's open request a draft. That comes before work that did not pass is pushed: a
+ * ready request may merge by itself, and an update after the push may be late or refused.
+ */
+export function holdRequest(access: Access, forge: Forge, branch: string): Promise<void> {
+  const hold = async <Found extends PullRequest>(requests: Requests<Found>): Promise<void> => {
+    for (const found of await requests.list(branch)) {
+      if (found.state === 'open' && !found.draft) await requests.makeDraft(found);
+    }
+  };
+  return forge.kind === 'github' ? hold(github(access, forge)) : hold(gitlab(access, forge));
+}
