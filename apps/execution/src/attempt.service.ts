@@ -32,12 +32,14 @@ interface Work extends TurnResult {
   blocked?: string;
   /** Why its files could not be taken. */
   refused?: string;
+  leftOut?: string[];
 }
 
 const BLOCKED_FILE = 'blocked.txt';
 const PATCH_FILE = 'previous-attempt.patch';
 const PATCH_BYTES = 8 * 1024 * 1024;
 const REASON_LENGTH = 600;
+const MOST_LEFT_OUT = 10;
 
 const MODEL_VARIABLES: Record<ModelProtocol, string> = {
   anthropic: 'ANTHROPIC_API_KEY',
@@ -160,7 +162,8 @@ export class AttemptService {
     const blocked = await workspace.read('home', BLOCKED_FILE, REASON_LENGTH * 8);
     const work = { ...result, blocked: oneLine(blocked?.toString() ?? '') || undefined };
     try {
-      return { ...work, tree: await workspace.snapshot() };
+      const tree = await workspace.snapshot();
+      return { ...work, tree, leftOut: workspace.leftOut };
     } catch (error) {
       // A file that cannot be committed is the agent's to mend, and no fault of the platform's.
       if (!(error instanceof Refusal) || !['invalid', 'too-large'].includes(error.kind))
@@ -192,7 +195,8 @@ export class AttemptService {
       keepPatch(),
       isCandidate ? repository.publish(tree, from) : undefined,
     ]);
-    const trace = { transcript, patch, model, asked_model, vendor, usage };
+    const left_out = work.leftOut?.length ? work.leftOut.slice(0, MOST_LEFT_OUT) : undefined;
+    const trace = { transcript, patch, left_out, model, asked_model, vendor, usage };
     if (leaked) {
       return {
         result: 'failed',

@@ -16,6 +16,8 @@ const onTask = briefed.extend({ task: z.string(), criteria });
 const attemptTrace = tally.extend({
   transcript: artifactId.optional(),
   patch: artifactId.optional(),
+  /** Submodules that the agent changed. A result holds no such change. */
+  left_out: z.array(z.string()).optional(),
   vendor: z.string().optional(),
 });
 export type AttemptTrace = z.infer<typeof attemptTrace>;

@@ -45,6 +45,8 @@ export const attemptRecord = z.object({
   reason: z.string().optional(),
   transcript: artifactId.optional(),
   patch: artifactId.optional(),
+  /** Submodules that the agent changed. A result holds no such change. */
+  left_out: z.array(z.string()).optional(),
   log: artifactId.optional(),
   model: z.string().optional(),
   usage: modelUsage.optional(),

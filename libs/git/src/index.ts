@@ -8,6 +8,7 @@ export { isFolder, MODES } from './tree-format';
 export { Content } from './content/content';
 export { type ContentSource, gatherContent } from './content/gather';
 export { LocalFolders, LocalSource } from './content/local-source';
+export { plainLfsFiles } from './content/plain-files';
 export { configIn, type LfsPointer } from './content/pointers';
 export { GitError } from './git';
 export { Scratch } from './scratch';

@@ -7,8 +7,8 @@ function recorded(task: Task, change: Partial<AttemptRecord>): Task {
   return last ? { ...task, history: task.history.with(-1, { ...last, ...change }) } : task;
 }
 
-function traced(task: Task, { transcript, patch, model, usage }: AttemptTrace): Task {
-  return recorded(task, { transcript, patch, model, usage });
+function traced(task: Task, { transcript, patch, left_out, model, usage }: AttemptTrace): Task {
+  return recorded(task, { transcript, patch, left_out, model, usage });
 }
 
 /** The next attempt at a split task begins with its first step again. */

@@ -1,4 +1,4 @@
-import { clip } from '#common';
+import { clip, unique } from '#common';
 import type { CriterionReport, RunReport } from '#contracts';
 import { graphOf } from './graph';
 import { lineageOf } from './lineage';
@@ -53,7 +53,8 @@ function needsOf({ end, fault, awaited }: RunState): RunReport['needs'] {
   return awaited && awaited.for !== 'answer' ? 'approval' : 'answer';
 }
 
-function warningsOf({ spec, final, order, notes, end }: RunState): string[] {
+function warningsOf({ spec, final, order, notes, end, tasks }: RunState): string[] {
+  const leftOut = tasks.flatMap(({ history }) => history.flatMap(({ left_out = [] }) => left_out));
   const { sandbox, agent_auth } = spec.policy;
   return [
     ...(sandbox ? [] : ['It ran without a sandbox, so the checks were not sealed from the agent.']),
@@ -71,6 +72,10 @@ function warningsOf({ spec, final, order, notes, end }: RunState): string[] {
       .map(
         ({ text }) => `No attempt began after this note, so no agent read it: ${clip(text, 200)}`,
       ),
+    ...unique(leftOut).map(
+      (path) =>
+        `An agent changed files in the submodule ${clip(path, 200)}. The result leaves that out, and no check saw it.`,
+    ),
     ...(final?.audit.warnings ?? []),
   ];
 }

@@ -75,7 +75,7 @@ export class Bench implements OnApplicationShutdown {
     const content = await this.contentOf(run);
     if (!content) return this.workbench.open(spec);
     const filled = { base: await content.fill(spec.base), tree: await content.fill(spec.tree) };
-    return withPointers(await this.workbench.open({ ...spec, ...filled }), content, spec.tree);
+    return withPointers(await this.workbench.open({ ...spec, ...filled }), content, spec);
   }
 
   /** For an agent that only has to answer a question. */

@@ -1,10 +1,18 @@
 import type { Content } from '#git';
-import type { Workspace } from '#workspace';
+import type { Workspace, WorkspaceSpec } from '#workspace';
 
 /** A workspace that shows `tree` with its content, and whose snapshots hold the pointers again. */
-export function withPointers(workspace: Workspace, content: Content, tree: string): Workspace {
+export function withPointers(
+  workspace: Workspace,
+  content: Content,
+  { tree, hidden }: Pick<WorkspaceSpec, 'tree' | 'hidden'>,
+): Workspace {
   const snapshot = workspace.snapshot.bind(workspace);
   return Object.assign(workspace, {
-    snapshot: async () => content.restore(tree, await snapshot()),
+    async snapshot() {
+      const restored = await content.restore(tree, await snapshot(), hidden);
+      workspace.leftOut = restored.leftOut;
+      return restored.tree;
+    },
   });
 }

@@ -39,6 +39,8 @@ export interface WorkspaceSpec {
 export interface Workspace {
   /** Equal for workspaces that share one run of `setup`. */
   readonly dependenciesId?: string;
+  /** The submodules whose changes the latest snapshot left out. */
+  leftOut?: string[];
   places(network?: NetworkAccess): Places;
   start(command: Command): Promise<SandboxProcess>;
   run(command: Command, options?: RunOptions): Promise<CommandResult>;

@@ -17,6 +17,7 @@ export async function trackedByLfs(
     (entry) => isAttributes(entry) && entry.mode.startsWith('100'),
   );
   const texts = await repository.read(rules.map(({ oid }) => oid));
+  if (!texts.some((text) => text.includes('filter=lfs'))) return new Set();
   return Scratch.within(formatOf(tree), (scratch) =>
     scratch.trackedByLfs(
       new Map(rules.map(({ path }, i) => [path, texts[i] ?? Buffer.alloc(0)])),

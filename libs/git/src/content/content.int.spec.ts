@@ -8,6 +8,7 @@ import {
   gatherContent,
   LocalFolders,
   LocalSource,
+  plainLfsFiles,
   type Repository,
   RepositoryCache,
   Scratch,
@@ -17,7 +18,7 @@ import {
 const scope = { tenant: 'acme', repository: 'shop' };
 const [DATA, POINTER] = ['1,2\n', lfsPointer('1,2\n').text];
 const file = (path: string, text: string) => ({ path, content: Buffer.from(text) });
-let [repository, content, base] = [] as unknown as [Repository, Content, string];
+let [repository, content, base, gathered] = [] as unknown as [Repository, Content, string, string];
 
 beforeAll(async () => {
   const lib = makeRepo({ 'a.js': 'a', 'src/b.js': 'b' });
@@ -29,7 +30,7 @@ beforeAll(async () => {
   writeFiles(dir, { 'data.csv': DATA });
   base = git(dir, 'rev-parse', 'HEAD^{tree}');
   const blobs = new FolderStore(tempDir());
-  const gathered = await Scratch.within('sha1', async (scratch) => {
+  gathered = await Scratch.within('sha1', async (scratch) => {
     const source = await LocalSource.open(scratch, new LocalFolders(dir));
     const found = (await gatherContent(scratch, [base], source)).content!;
     for (const tree of [base, found]) await storePack(blobs, scope, { tree }, scratch.pack(tree));
@@ -48,9 +49,13 @@ async function textsOf(tree: string) {
   return Object.fromEntries(await Promise.all(texts));
 }
 
+async function restore(edits: Edit[], hidden: string[] = []) {
+  return content.restore(base, await repository.edit(await content.fill(base), edits), hidden);
+}
+
 /** What is kept of an agent's edits, and what a check then sees. */
 async function after(...edits: Edit[]) {
-  const kept = await content.restore(base, await repository.edit(await content.fill(base), edits));
+  const { tree: kept } = await restore(edits);
   return { kept: await textsOf(kept), shown: await textsOf(await content.fill(kept)) };
 }
 
@@ -92,4 +97,30 @@ it('stores a changed file, and one that is taken out of LFS, as it is', async ()
     kept: { ...KEPT, 'data.csv': DATA },
     shown: SHOWN,
   });
+});
+
+it("makes no pointer to content that is not the repository's own, such as a submodule's", async () => {
+  const removals = ['data.csv', 'sample.txt'].map((path): Edit => ({ path, remove: true }));
+  const without = await repository.edit(base, removals);
+  const other = await Content.open(repository, without, gathered);
+  const worked = await repository.edit(await other.fill(without), [file('copy.csv', DATA)]);
+  expect((await textsOf((await other.restore(without, worked, [])).tree))['copy.csv']).toBe(DATA);
+});
+
+it('never turns a hidden pointer into its content', async () => {
+  const { tree } = await restore([file('.gitattributes', '')], ['data.csv']);
+  expect(await textsOf(tree)).toEqual(KEPT);
+});
+
+it('names a submodule that was changed, and not one that was deleted or left alone', async () => {
+  const leftOut = async (edit: Edit) => (await restore([edit])).leftOut;
+  expect(await leftOut(file('vendor/lib/a.js', 'mine'))).toEqual(['vendor/lib']);
+  expect(await leftOut({ path: 'vendor/lib', remove: true })).toEqual([]);
+  expect(await leftOut(file('vendor/library', ''))).toEqual([]);
+});
+
+it('names the LFS files that are stored as they are', async () => {
+  const files = { 'new.csv': '5\n', 'copy.csv': DATA, 'empty.csv': '', 'new.txt': '5\n' };
+  const { tree } = await restore(Object.entries(files).map(([path, text]) => file(path, text)));
+  expect(await plainLfsFiles(repository, base, tree)).toEqual(['new.csv']);
 });

@@ -5,6 +5,12 @@ import { isFolder, MODES } from '../tree-format';
 import { isAttributes, trackedByLfs } from './attributes';
 import { LFS, SUBMODULES } from './layout';
 
+export interface Restored {
+  tree: TreeId;
+  /** The submodules whose changes were left out. */
+  leftOut: string[];
+}
+
 function removal(path: string): Edit {
   return { path, remove: true };
 }
@@ -22,8 +28,11 @@ export class Content {
     private readonly base: TreeId,
     private readonly submodules: Children,
     private readonly files: Children,
+    inBase: ReadonlySet<string>,
   ) {
-    this.pointers = new Map(Array.from(files.values(), ({ oid, path }) => [oid, path]));
+    // A submodule's LFS files are on its own server, where a checkout of this would not look.
+    const own = [...files.values()].filter(({ path }) => inBase.has(path));
+    this.pointers = new Map(own.map(({ oid, path }) => [oid, path]));
   }
 
   static async open(repository: Repository, base: TreeId, content: TreeId): Promise<Content> {
@@ -31,7 +40,8 @@ export class Content {
     const top = await repository.children(content);
     const folder = (name: string): Promise<Children> =>
       repository.children(top.get(name)?.oid ?? emptyTree(formatOf(base)));
-    return new Content(repository, base, await folder(SUBMODULES), await folder(LFS));
+    const inBase = new Set((await repository.list(base)).map(({ oid }) => oid));
+    return new Content(repository, base, await folder(SUBMODULES), await folder(LFS), inBase);
   }
 
   /** Any tree but the base costs only what it changes, unless that is its attributes. */
@@ -59,10 +69,10 @@ export class Content {
   }
 
   /** `worked` came of filling `tree`. A submodule is kept or deleted whole, and never changed. */
-  async restore(tree: TreeId, worked: TreeId): Promise<TreeId> {
+  async restore(tree: TreeId, worked: TreeId, hidden: string[]): Promise<Restored> {
     const { repository } = this;
     const changes = await repository.changes(await this.fill(tree), worked);
-    if (changes.length === 0) return tree;
+    if (changes.length === 0) return { tree, leftOut: [] };
     const submodules = (await repository.list(tree))
       .filter((entry) => entry.mode === MODES.submodule && this.contentOf(entry))
       .map(({ path }) => path);
@@ -70,21 +80,29 @@ export class Content {
       !submodules.some((at) => path.startsWith(`${at}/`));
     const own = changes.filter(isOwn);
     const removed = own.filter(({ after }) => !after).map(({ path }) => path);
-    for (const path of submodules) if (!(await this.hasFolder(worked, path))) removed.push(path);
-    // A file that the attributes no longer give to LFS is stored as it is, changed or not.
+    const leftOut: string[] = [];
+    for (const at of submodules) {
+      if (!(await this.hasFolder(worked, at))) removed.push(at);
+      else if (changes.some(({ path }) => path.startsWith(`${at}/`))) leftOut.push(at);
+    }
+    // A file that the attributes no longer give to LFS is stored as it is, changed or not. A
+    // hidden one stays a pointer, or its content would be in the attempt's patch.
     const unchanged = own.some(isAttributes)
-      ? (await repository.list(worked)).filter((entry) => isOwn(entry) && this.pointerOf(entry))
+      ? (await repository.list(worked)).filter(
+          (entry) => isOwn(entry) && this.pointerOf(entry) && !hidden.includes(entry.path),
+        )
       : [];
     const written = [...unchanged, ...own.flatMap(({ after }) => after ?? [])];
     const known = written.filter((entry) => this.pointerOf(entry)).map(({ path }) => path);
     const tracked = await trackedByLfs(repository, worked, known);
-    return repository.edit(tree, [
+    const restored = await repository.edit(tree, [
       ...removed.map(removal),
       ...written.map((entry) => ({
         ...entry,
         oid: (tracked.has(entry.path) ? this.pointerOf(entry) : undefined) ?? entry.oid,
       })),
     ]);
+    return { tree: restored, leftOut };
   }
 
   /** A pointer is filled only where a checkout would fill it, or a check could pass on a mirage. */

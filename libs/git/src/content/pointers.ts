@@ -19,7 +19,7 @@ export interface Submodule {
   url?: string;
 }
 
-const LONGEST_POINTER = 1024;
+export const LONGEST_POINTER = 1024;
 
 export function parsePointer(text: string): Pick<LfsPointer, 'sha256' | 'size'> | undefined {
   const [, sha256, size] =
