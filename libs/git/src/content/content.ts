@@ -36,7 +36,7 @@ export class Content {
   }
 
   static async open(repository: Repository, base: TreeId, content: TreeId): Promise<Content> {
-    await repository.ensure(content);
+    for (const tree of [base, content]) await repository.ensure(tree);
     const top = await repository.children(content);
     const folder = (name: string): Promise<Children> =>
       repository.children(top.get(name)?.oid ?? emptyTree(formatOf(base)));
