@@ -6,7 +6,16 @@ import { addSubmodule, LFS_RULES } from '#test/company-repo';
 import { GitHost, lfsPointer, TOKEN } from '#test/git-host';
 import { gpgKey, sshKey } from '#test/signing-keys';
 import { commit, git, makeRepo } from '#test/temp';
-import { Access, forgeOf, openRequest, problemWith, pushBranch, RateLimited, withClone } from '.';
+import {
+  Access,
+  forgeOf,
+  holdRequest,
+  openRequest,
+  problemWith,
+  pushBranch,
+  RateLimited,
+  withClone,
+} from '.';
 
 const [host, outsider] = [new GitHost(), new GitHost()];
 beforeAll(() => Promise.all([host.start(), outsider.start()]));
@@ -147,7 +156,7 @@ describe.each(['github', 'gitlab'])('a request on %s', (kind) => {
     host.forge.pulls.filter((pull) => pull.project === project && pull.head === head);
   beforeAll(() => {
     const repo = makeRepo({ a: '1' });
-    for (const branch of ['one', 'raced', 'plain']) git(repo, 'branch', branch);
+    for (const branch of ['one', 'held', 'raced', 'plain']) git(repo, 'branch', branch);
     host.host(project, repo);
   });
 
@@ -156,6 +165,14 @@ describe.each(['github', 'gitlab'])('a request on %s', (kind) => {
       expect((await open('one', draft, `Draft: ${draft}`)).pull_request).toMatchObject({ draft });
     }
     expect(pullsOf('one')).toMatchObject([{ drafts: [true, false, true], body: 'Draft: true' }]);
+  });
+
+  it('is made a draft ahead of a push, and only once', async () => {
+    const allowed = access(kind);
+    const forge = forgeOf(allowed.settings, new URL(`${host.url}/${project}`))!;
+    await open('held', false, 'Passed');
+    for (const branch of ['held', 'held', 'absent']) await holdRequest(allowed, forge, branch);
+    expect(pullsOf('held')).toMatchObject([{ drafts: [false, true], body: 'Passed' }]);
   });
 
   it('is found on a later page, and is not reopened or replaced once it is closed', async () => {
