@@ -76,6 +76,26 @@ it.concurrent(
   },
 );
 
+it.concurrent(
+  'leaves to review a refactoring that moves what it may, and adds a test',
+  async () => {
+    const repo = project({
+      'tests/more.sh': 'true\n',
+      '.ouroboros/mechanical.toml': 'test = "bash tests/sum.sh && bash tests/more.sh"\n',
+    });
+    const moved = { description: 'It moved', verify_command: 'test -f add.sh' };
+    const seed = {
+      goal: 'Rename the module',
+      task_type: 'refactor',
+      acceptance_criteria: [{ ...moved, may_change: ['tests/sum.sh'] }],
+    };
+    const agent = `mv sum.sh add.sh; sed -i s/sum.sh/add.sh/ tests/sum.sh
+    echo '. ./add.sh; [ "$(sum 0 0)" = 0 ]' >> tests/more.sh`;
+    const report = reportOf(await stack.run(repo, seed, agent, ...ONE_GO), 'unverified', 3);
+    expect(report.reason).toContain('Old behaviour changed, and nobody reviewed it');
+  },
+);
+
 describe('a docs task', () => {
   const seed = {
     goal: 'Describe sum',
@@ -100,6 +120,12 @@ describe('a docs task', () => {
     const report = reportOf(await stack.run(project(), seed, agent, ...ONE_GO), 'rejected', 1);
     expect(stepsOf(report)).toContain('test regressed');
     expect(report.warnings.join()).toContain('more than documents');
+  });
+
+  it.concurrent('meets the tests that read its documents', async () => {
+    const repo = project({ 'guide.md': 'true\n', 'tests/sum.sh': 'cat *.md | bash -e\n' });
+    const run = await stack.run(repo, seed, "echo 'false # adds' > guide.md", ...ONE_GO);
+    expect(stepsOf(reportOf(run, 'rejected', 1))).toContain('test regressed');
   });
 });
 
@@ -223,7 +249,10 @@ it.concurrent('draws a plan, and runs it with the plan hidden from its agents', 
 it.concurrent(
   'audits from a goal alone, and approves source in which nothing is found',
   async () => {
-    const { mark, asked } = cast({});
+    const token = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+    const { mark, asked } = cast({
+      voter: () => ({ json: { reason: `It holds, for all its ${token} there.`, approve: true } }),
+    });
     const flags = [
       '--repo',
       project({ 'logo.png': '\0\x01' }),
@@ -238,5 +267,6 @@ it.concurrent(
     expect(report).toMatchObject({ branch: null, criteria: [{ basis: 'reviewed', attempts: 0 }] });
     expect(report).not.toHaveProperty('interview_id');
     expect(asked('securityReviewer')[0]!.text).toContain('+sum() {');
+    expect(report.review.ballot.votes[0].reason).toBe('It holds, for all its [masked] there.');
   },
 );

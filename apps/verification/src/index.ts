@@ -29,6 +29,7 @@ import { ConsensusClient } from './review/consensus.client';
 import { Inspector } from './review/inspector';
 import { ReviewService } from './review/review.service';
 import { Reviewer } from './review/reviewer';
+import { SemanticReview } from './review/semantic-review';
 import { Cipher } from './vault/cipher';
 import { Results } from './vault/results';
 import { Vault } from './vault/vault';
@@ -45,7 +46,7 @@ export const service: ServiceDefinition = {
     ...[JobWorker, Bench, SandboxProof, ArtifactStore, Briefs, ModelBroker, AgentRunner, Oracle],
     Memories,
     ...[Drafter, AuthorService, DisputeService],
-    ...[AssertionService, Reviewer, Inspector, ConsensusClient, ReviewService],
+    ...[AssertionService, Reviewer, SemanticReview, Inspector, ConsensusClient, ReviewService],
     ...[Cipher, Vault, Results, Dossiers],
     ...[
       TrialRunner,

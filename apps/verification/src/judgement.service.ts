@@ -8,7 +8,6 @@ import { Dossiers } from './dossier/dossier.service';
 import { secretsAdded } from './guards/secret-guard';
 import { MechanicalService } from './mechanical/mechanical.service';
 import { docsScope } from './task-types/docs';
-import { refactorGuards } from './task-types/refactor';
 
 const GUARDED_BYTES = 64 * 1024 * 1024;
 
@@ -71,10 +70,10 @@ export class JudgementService {
     const docs = await docsScope(dossier, tree);
     const [findings, audit, guarded] = await Promise.all([
       this.findings.find(dossier, dossier.seed.criteria, tree, true),
-      this.mechanical.audit(dossier, tree, landings, docs.onlyDocuments),
+      this.mechanical.audit(dossier, tree, landings, docs.withoutTests),
       guard(dossier, run.base.tree, tree),
     ]);
-    const guards = [...guarded.guards, ...refactorGuards(dossier, audit)];
+    const guards = [...guarded.guards, ...audit.guards];
     const warnings = [...docs.warnings.map((text) => told(dossier, text)), ...guarded.warnings];
     return { findings, audit: { ...audit, guards, warnings } };
   }

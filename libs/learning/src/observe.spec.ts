@@ -21,6 +21,40 @@ it('gives the router check results, and nothing for a fault or a weak pass', () 
   ]);
 });
 
+describe('the router learns nothing', () => {
+  const trialsOf = (run: SimulatedRun) =>
+    rowsOf(run).flatMap(({ role, trial }) => (role === 'worker' ? (trial ?? '-') : []));
+
+  it('from a pass that changed no file', () => {
+    const run = new SimulatedRun({ a: { invariant: true } }, {});
+    expect(trialsOf(run.attempt('a', 'invariant', 'base'))).toEqual(['-']);
+  });
+
+  it('from a task whose work has landed already', () => {
+    const run = new SimulatedRun({ a: {} }, {}).attempt('a');
+    run.final({}, { culprit: { task: 'a', hint: 'hint' } });
+    expect(trialsOf(run.attempt('a'))).toEqual(['pass', '-']);
+  });
+
+  it('from the last step of a split task', () => {
+    const run = new SimulatedRun({ a: {} }, { review: true, retries: 0 }).attempt('a', 'failed');
+    run.answer('split', { steps: ['One.', 'Two.'] });
+    run.answer('attempt', { result: 'candidate', tree: 'half', trace: {} });
+    expect(trialsOf(run.attempt('a'))).toEqual(['fail', '-', '-']);
+  });
+
+  it('from a check that was ruled wrong', () => {
+    const run = new SimulatedRun({ a: {} }, { review: true, retries: 0 }, false);
+    const baselines = [{ criterion: 'a', lacks_proof: true, checks: [] }];
+    const checks = [{ criterion: 'a', note: 'A note.', model: 'm', base: {} }];
+    run.answer('prepare', { brief: 'brief', baselines, inherited: [] });
+    run.answer('author', { written: checks });
+    expect(trialsOf(run.attempt('a', 'failed'))).toEqual(['fail']);
+    run.answer('dispute', { rulings: [], rewritten: checks });
+    expect(trialsOf(run.attempt('a'))).toEqual(['-', 'pass']);
+  });
+});
+
 it('counts a criterion as proven once, though it passed twice', () => {
   const run = new SimulatedRun({ a: {} }, {}).attempt('a').final({ a: 'failed' });
   expect(rowsOf(run.attempt('a').final()).map(({ proven }) => proven)).toEqual([0, 1]);

@@ -1,8 +1,9 @@
 import type { AgentRole, AttemptStatus, AttemptTrace, Finding } from '#contracts';
 import type { RunEvent, RunState } from '#run';
 import type { TrialResult } from './evidence';
-import { failureClassOf, STUCK } from './failure-class';
+import { failureClassOf } from './failure-class';
 import { likenessOf } from './likeness';
+import { trialOf } from './trial';
 
 export interface AttemptRow extends Omit<AttemptStatus, 'run_id' | 'stale'> {
   /** Of the event that began it. */
@@ -46,21 +47,6 @@ function ended(state: AttemptRow['state'], at: string): Fields {
   return { ...SILENT, state, ended_at: at };
 }
 
-/** A criterion that can never be proven would count only against a tier, never for it. */
-function ifProvable({ prepared, written }: RunState, task: Task, trial: TrialResult): Fields {
-  const lacking = prepared?.baselines.filter(
-    ({ criterion, lacks_proof }) => lacks_proof && task.criteria.includes(criterion),
-  );
-  const isProvable = lacking?.every(({ criterion }) =>
-    written.some((check) => check.criterion === criterion && 'note' in check),
-  );
-  return isProvable ? { trial } : {};
-}
-
-function isProof({ grade }: Finding): boolean {
-  return grade === 'proven' || grade === 'invariant';
-}
-
 function ofTask(state: RunState, task: Task, event: RunEvent, version: number): Fields | undefined {
   const { type, data, at } = event;
   switch (type) {
@@ -79,14 +65,14 @@ function ofTask(state: RunState, task: Task, event: RunEvent, version: number): 
       return {
         ...{ ...traced(data.trace), ...ended('failed', at) },
         ...{ failure_class: data.class, error: data.reason },
-        ...(STUCK.includes(data.class) && ifProvable(state, task, 'stuck')),
+        trial: trialOf(state, task, event),
       };
     case 'candidate-passed':
-      return { ...ended('passed', at), trial: data.findings.every(isProof) ? 'pass' : null };
+      return { ...ended('passed', at), trial: trialOf(state, task, event) };
     case 'candidate-failed': {
       const error = task.history.at(-1)?.reason ?? '';
       const failure = { failure_class: failureClassOf(error), error };
-      return { ...ended('failed', at), ...failure, ...ifProvable(state, task, 'fail') };
+      return { ...ended('failed', at), ...failure, trial: trialOf(state, task, event) };
     }
     case 'merge-conflicted':
       return { state: 'conflict', failure_class: 'conflict', error: task.history.at(-1)?.reason };
@@ -116,18 +102,31 @@ function authored({ data, at }: Extract<RunEvent, { type: 'checks-written' }>): 
   });
 }
 
-/** The credit goes to the last attempt that passed, since reopened work passes twice. */
-function credited({ tasks }: RunState, findings: Finding[]): AttemptChange[] {
+/**
+ * The credit goes to the last attempt that passed, since reopened work passes twice. What an
+ * earlier generation landed was counted there.
+ */
+function credited({ tasks, spec }: RunState, findings: Finding[]): AttemptChange[] {
+  const counted = new Set(spec.ancestry?.landings.map(({ task }) => task));
   const proven = new Set(findings.filter((f) => f.grade === 'proven').map((f) => f.criterion));
   return tasks.flatMap(({ id, criteria, history }) =>
     history
       .filter(({ result }) => result === 'passed')
       .map(({ attempt }, i, all) =>
         on('worker', id, attempt, {
-          proven: i < all.length - 1 ? 0 : criteria.filter((each) => proven.has(each)).length,
+          proven:
+            i < all.length - 1 || counted.has(id)
+              ? 0
+              : criteria.filter((each) => proven.has(each)).length,
         }),
       ),
   );
+}
+
+/** A check that was ruled wrong says nothing of the models that it failed. */
+function acquitted({ tasks }: RunState, id: string): AttemptChange[] {
+  const { history = [] } = tasks.find((task) => task.id === id) ?? {};
+  return history.map(({ attempt }) => on('worker', id, attempt, { trial: null }));
 }
 
 function unfinished({ tasks, pending, spec }: RunState, fields: Fields): AttemptChange[] {
@@ -154,6 +153,8 @@ export function observe(state: RunState, event: RunEvent, version: number): Atte
       return authored(event);
     case 'final-examined':
       return credited(state, data.findings);
+    case 'dispute-settled':
+      return data.rewritten.length > 0 ? acquitted(state, data.task) : [];
     case 'run-resumed':
       return unfinished(state, { state: 'running' });
     case 'run-ended':

@@ -1,86 +1,19 @@
 import { plural } from '#common';
-import type {
-  Ballot,
-  CheckEvidence,
-  CriterionReport,
-  LineageReport,
-  Observation,
-  RunReport,
-} from '#contracts';
-import { remoteLines } from './remote-lines';
+import type { RunReport } from '#contracts';
+import { ballotLines } from './ballot-lines';
+import { artifact } from './criterion-facts';
+import { evolutionLines } from './evolution-lines';
 import { findingLine, hintLines } from './findings';
 import { graphLines, overlapLines } from './graph';
+import { remoteLines } from './remote-lines';
 
-// The sentences of a report, as plain text. Each form of the report lays out and escapes these.
+// The sentences about a whole run, as plain text. Each form of the report lays out and escapes these.
 
 export interface Section {
   title: string;
   lines: string[];
   /** Its lines are a picture: they are safe to print, and their spaces matter. */
   drawn?: boolean;
-}
-
-const SHORT_ID = 12;
-
-function artifact(label: string, id?: string): string {
-  return id ? ` [${label} ${id.slice(0, SHORT_ID)}]` : '';
-}
-
-function observed({ passed, tree, summary, log }: Observation): string {
-  return `${passed ? 'green' : 'red'} on ${tree.slice(0, SHORT_ID)}: ${summary}${artifact('log', log)}`;
-}
-
-function evidenceLines({ author, base, candidate }: CheckEvidence, model = 'a model'): string[] {
-  return [
-    `Check written by ${author === 'user' ? 'the user' : model}`,
-    `Base is ${observed(base)}`,
-    ...(candidate ? [`Result is ${observed(candidate)}`] : []),
-  ];
-}
-
-function ballotLines({
-  mode,
-  decision,
-  votes,
-  dissent,
-  conditions,
-  independence,
-}: Ballot): string[] {
-  const tally = votes.map(({ role, model, vote }) => `${role} ${model}: ${vote}`).join('; ');
-  return [
-    `Consensus by ${mode}: ${decision} (${tally})`,
-    independence,
-    ...dissent.map(({ role, model, reason }) => `Dissent from ${role} ${model}: ${reason}`),
-    ...conditions.map((condition) => `Condition: ${condition}`),
-  ];
-}
-
-export function statusLabel({ status, basis }: CriterionReport): string {
-  return basis ? `${status} (${basis})` : status;
-}
-
-/** How it got there: what it shared, the attempts that did not hold, and any dispute. */
-export function storyOf({ shared_with, history, dispute, steps }: CriterionReport): string[] {
-  return [
-    ...(shared_with.length > 0 ? [`Shared proof with ${shared_with.join(', ')}.`] : []),
-    ...history
-      .filter(({ result }) => !['passed', 'running', 'interrupted', 'step'].includes(result))
-      .map(
-        ({ attempt, result, reason = '', patch, log, transcript }) =>
-          `Attempt ${attempt}, ${result}: ${reason}${artifact('patch', patch)}${artifact('log', log)}${artifact('transcript', transcript)}`,
-      ),
-    ...(steps
-      ? [`Split as too big: ${steps.map((step, i) => `(${i + 1}) ${step}`).join(' ')}`]
-      : []),
-    ...(dispute ? ['Was its written check wrong?', ...ballotLines(dispute)] : []),
-  ];
-}
-
-export function evidenceOf({ checks, written_check }: CriterionReport): string[] {
-  return [
-    ...checks.flatMap((check) => evidenceLines(check, written_check?.model)),
-    ...(written_check ? [`The written check assumes: ${written_check.note}`] : []),
-  ];
 }
 
 function reviewLines({ review }: RunReport): string[] {
@@ -122,32 +55,6 @@ function testLines({ audit }: RunReport): string[] {
     ...(tests_added.length > 0 ? [`Added: ${tests_added.join(', ')}`] : []),
     ...(tests_changed.length > 0 ? [`Changed or deleted: ${tests_changed.join(', ')}`] : []),
     ...(behaviour_changed ? [behaviour_changed] : []),
-  ];
-}
-
-function fateOf({ adopted, waiting, refusal }: NonNullable<LineageReport['change']>): string {
-  if (adopted) return 'was adopted:';
-  return waiting ? 'waits for a person:' : `was not adopted${refusal ? `: ${refusal}` : ':'}`;
-}
-
-export function evolutionLines({ lineage }: Pick<RunReport, 'lineage'>): string[] {
-  const { generation, parent_run, next_run, approach, questions, change, stopped, discarded } =
-    lineage;
-  const stable = change?.ontology_stable ? ' (stable, which is not success)' : '';
-  return [
-    ...(parent_run ? [`Generation ${generation}, after ${parent_run}.`] : []),
-    ...(approach ? [`It took the ${approach.name}'s approach, against ${approach.against}.`] : []),
-    ...questions.map((question) => `Wonder asked: ${question}`),
-    ...(change
-      ? [
-          `A change to the Seed, with drift ${change.drift.value} and ontology similarity ${change.ontology_similarity}${stable}, ${fateOf(change)}`,
-        ]
-      : []),
-    ...(change?.summary ?? []),
-    ...(change?.ballot ? ballotLines(change.ballot) : []),
-    ...(stopped ? [`Evolution stopped. ${stopped}`] : []),
-    ...(next_run ? [`It evolved into ${next_run}.`] : []),
-    ...(discarded ? ['A rewind discarded it.'] : []),
   ];
 }
 

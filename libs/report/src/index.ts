@@ -4,5 +4,5 @@ export * from './markdown';
 export * from './progress';
 export * from './text';
 export * from './wrap';
-export { evolutionLines } from './facts';
+export { evolutionLines } from './evolution-lines';
 export { findingLine, hintLine } from './findings';

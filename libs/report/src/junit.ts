@@ -1,7 +1,8 @@
 import { printable } from '#common';
 import type { RunReport } from '#contracts';
 import { exitStatusOf } from './exit-status';
-import { evidenceOf, outcomeLine, sectionsOf, statusLabel, storyOf } from './facts';
+import { evidenceOf, statusLabel, storyOf } from './criterion-facts';
+import { outcomeLine, sectionsOf } from './facts';
 
 interface Case {
   name: string;

@@ -1,6 +1,7 @@
 import { oneLine } from '#common';
 import type { RunReport } from '#contracts';
-import { evidenceOf, outcomeLine, sectionsOf, statusLabel, storyOf } from './facts';
+import { evidenceOf, statusLabel, storyOf } from './criterion-facts';
+import { outcomeLine, sectionsOf } from './facts';
 
 /** Users' and models' text stays text: no markup, no link, and no mention that notifies anybody. */
 function plain(text: string): string {

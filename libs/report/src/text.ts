@@ -1,6 +1,7 @@
 import { oneLine, plural, printable } from '#common';
 import type { CriterionReport, RunReport } from '#contracts';
-import { outcomeLine, sectionsOf, statusLabel, storyOf } from './facts';
+import { statusLabel, storyOf } from './criterion-facts';
+import { outcomeLine, sectionsOf } from './facts';
 
 export type Paint = (style: 'green' | 'red' | 'yellow' | 'dim' | 'bold', text: string) => string;
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { findingsOf, hintsOf, remarksOn } from '.';
+import { discreetMessage, findingsOf, hintsOf, remarksOn } from '.';
 
 const SOURCE = `const LIMIT = 10;
 export class Users {
@@ -105,6 +105,16 @@ it('takes a remark only on a file that was shown', () => {
   const parse = (file) => remarksOn(['users.ts']).safeParse({ findings: [remark({ file })] }).data;
   expect(parse('b/users.ts:4')?.findings[0]?.file).toBe('users.ts');
   expect(parse('ghost.ts')).toBeUndefined();
+});
+
+it.each([
+  'connect("db", "hunter-two");',
+  "const PASSWORD = 'hunter-two';",
+  'PASSWORD=hunter-two',
+  '  password: hunter-two # staging',
+])('does not repeat the secret in %s', (quote) => {
+  const said = remark({ rule: 'secrets', quote, message: 'The db password is hunter-two.' });
+  expect(discreetMessage(said)).toBe('The db password is [masked].');
 });
 
 it('hints at the latest three rulings, and asks for a fresh look after 180 days', () => {

@@ -7,6 +7,9 @@ import type { Remark } from './checklist';
 export const MOST_HINTS = 3;
 const FRESH_LOOK_DAYS = 180;
 const NOTES_FROM_EACH = 2;
+/** A string literal, or what is assigned without quotes. */
+const VALUES = /(["'`])(.{0,500}?)\1|[=:] ?([^\s"'`;,]+)(?=\s|$)/g;
+const LEAST_SECRET = 4;
 
 export type Raised = Remark & { reviewer: ReviewerName };
 
@@ -46,6 +49,16 @@ export function findingsOf(
     const raised_by_both = byReviewer.length > 1;
     return { id, rule, severity: gravest.severity, file, line, symbol, raised_by_both, notes };
   });
+}
+
+/** No scanner knows a password that a person chose, but the line that the reviewer quotes holds it. */
+export function discreetMessage({ rule, quote, message }: Remark): string {
+  if (rule !== 'secrets') return message;
+  return [...quote.matchAll(VALUES)]
+    .map(([, , quoted, bare]) => quoted ?? bare ?? '')
+    .filter((value) => value.length >= LEAST_SECRET)
+    .sort((a, b) => b.length - a.length)
+    .reduce((masked, value) => masked.replaceAll(value, '[masked]'), message);
 }
 
 /** `rulings` are newest first. */

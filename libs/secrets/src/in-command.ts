@@ -29,9 +29,23 @@ export async function secretsInCommand(command: string): Promise<Omit<Secret, 'l
   ];
 }
 
+async function maskFor(text: string): Promise<(part: string) => string> {
+  const found = (await secretsInCommand(text)).sort((a, b) => b.value.length - a.value.length);
+  return (part) => found.reduce((masked, { value }) => masked.replaceAll(value, '[masked]'), part);
+}
+
 /** For a model's prose, which may quote source and commands alike. */
 export async function withoutSecrets(text: string): Promise<string> {
-  return (await secretsInCommand(text))
-    .sort((a, b) => b.value.length - a.value.length)
-    .reduce((masked, { value }) => masked.replaceAll(value, '[masked]'), text);
+  return (await maskFor(text))(text);
+}
+
+/** The same, for every text in a JSON value. */
+export async function withoutSecretsIn<T extends object>(data: T): Promise<T> {
+  const mapped = (change: (text: string) => unknown): T =>
+    JSON.parse(JSON.stringify(data), (_key, value: unknown) =>
+      typeof value === 'string' ? change(value) : value,
+    ) as T;
+  const texts: string[] = [];
+  mapped((text) => texts.push(text));
+  return mapped(await maskFor(texts.join('\n')));
 }

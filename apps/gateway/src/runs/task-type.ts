@@ -6,8 +6,8 @@ export function pathOf(
   declared: TaskType = 'feature',
 ): Pick<RunSpec, 'mode' | 'head' | 'task_type'> & { isAudit: boolean } {
   const task_type = chosen ?? declared;
-  const isAudit = task_type === 'security-audit' && mode === 'run';
-  return isAudit
+  const isAudit = task_type === 'security-audit' && (mode === 'run' || mode === 'verify');
+  return isAudit && mode === 'run'
     ? { mode: 'verify', head: base, task_type, isAudit }
     : { mode, head, task_type, isAudit };
 }

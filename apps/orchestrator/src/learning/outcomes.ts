@@ -62,7 +62,7 @@ export async function recordOutcomes(
 
 export const outcomes: Projection = {
   name: 'attempts and lessons',
-  format: 1,
+  format: 2,
 
   async streams(sql, tenant) {
     const runs = await sql.rows<{ id: string }>('SELECT id FROM runs WHERE tenant = $1', [tenant]);

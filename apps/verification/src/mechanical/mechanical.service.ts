@@ -8,6 +8,7 @@ import { named, type Trial } from '../checks/trial';
 import { TrialRunner } from '../checks/trial-runner';
 import { type Dossier, sealedFilesOf } from '../dossier/dossier';
 import { absentFrom, filesOf } from '../dossier/tree-files';
+import { heldTree } from '../task-types/refactor';
 import {
   compareChain,
   compareStep,
@@ -22,6 +23,11 @@ type Outcome = Comparison & { step: Step; base: Trial; candidate: Trial };
 
 const MOST_LISTED = 50;
 
+/** A sealed file in a test's place is the user's word that the old test is out of date. */
+function replacements(dossier: Dossier, { altered }: Proof): Step['files'] {
+  return sealedFilesOf(dossier).filter(({ path }) => altered.includes(path));
+}
+
 /** The project's own lint, build and tests, on the candidate as it is, beside the base. */
 @Injectable()
 export class MechanicalService {
@@ -35,7 +41,7 @@ export class MechanicalService {
     tree: string,
     landings: Landings,
     withoutTests: boolean,
-  ): Promise<Omit<TreeAudit, 'guards' | 'warnings'>> {
+  ): Promise<Omit<TreeAudit, 'warnings'>> {
     const steps = (await this.stepsOf(dossier)).filter(
       ({ name }) => !withoutTests || (name !== 'test' && name !== 'coverage'),
     );
@@ -56,6 +62,7 @@ export class MechanicalService {
       tests_added: proof.added.slice(0, MOST_LISTED),
       tests_changed: proof.altered.slice(0, MOST_LISTED),
       behaviour_changed: changed && told(dossier, changed),
+      guards: changed ? await this.refactorGuards(dossier, outcomes, proof) : [],
       culprit: regressed && (await this.culprit(dossier, regressed, landings)),
     };
   }
@@ -148,8 +155,7 @@ export class MechanicalService {
         ? `Tests were deleted, and no test command is known to run them with: ${named(deleted)}.`
         : undefined;
     }
-    // A sealed file in a test's place is the user's word that the old test is out of date.
-    const files = sealedFilesOf(dossier).filter(({ path }) => proof.altered.includes(path));
+    const files = replacements(dossier, proof);
     for (const outcome of suites) {
       const step = { ...outcome.step, files: [...outcome.step.files, ...files] };
       const { result, detail, base, candidate } =
@@ -167,6 +173,24 @@ export class MechanicalService {
         return `The base's own tests no longer all run. ${problem.replace(/^The check/, 'The suite')}`;
     }
     return undefined;
+  }
+
+  /** Elsewhere consensus may approve a test of the base's that now fails. Mere doubt goes to it here too. */
+  private async refactorGuards(
+    dossier: Dossier,
+    outcomes: Outcome[],
+    proof: Proof,
+  ): Promise<string[]> {
+    const tree = heldTree(proof);
+    if (dossier.run.task_type !== 'refactor' || tree === undefined) return [];
+    for (const { step } of outcomes.filter(({ step }) => step.runsTests)) {
+      const files = [...step.files, ...replacements(dossier, proof)];
+      const { result, detail } = await this.compare(dossier, { ...step, files }, tree);
+      if (result !== 'regressed') continue;
+      const guard = `A refactoring must keep behaviour. The base's own tests fail on the result. ${detail}`;
+      return [told(dossier, guard)];
+    }
+    return [];
   }
 
   /** The first landing at which the step regressed, found by halving. */

@@ -1,7 +1,10 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { unique } from '#common';
 import type { Review, ReviewFinding } from '#contracts';
 import type { Edit } from '#git';
 import { JobFailure } from '#worker';
+import { told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
 import { isRegular } from '../dossier/tree-files';
 import { type Change, changeOf } from './change';
@@ -11,18 +14,20 @@ const MOST_NAMED = 5;
 /** The source that an audit reads, as a diff that adds all of it. `audit_paths` narrows it. */
 export async function sourceOf(dossier: Dossier, tree: string): Promise<Change> {
   const { repository, seed, hidden } = dossier;
-  const globs = [seed.extra.audit_paths ?? '**']
-    .flat()
-    .filter((glob): glob is string => typeof glob === 'string' && glob !== '')
-    .flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
-  const isWanted = picomatch(globs, { dot: true });
-  const removals = (await repository.list(tree))
-    .filter((entry) => isRegular(entry) && isWanted(entry.path) && !hidden.includes(entry.path))
-    .map(({ path }): Edit => ({ path, remove: true }));
-  if (removals.length === 0) {
-    const message = 'There is no file to audit. Check the base, and the Seed\'s "audit_paths".';
-    throw new JobFailure({ cause: 'input', message });
-  }
+  const files = (await repository.list(tree))
+    .filter((entry) => isRegular(entry) && !hidden.includes(entry.path))
+    .map(({ path }) => path);
+  const listed = [seed.extra.audit_paths ?? []].flat().map(String);
+  // One misspelt folder among several would otherwise be approved unread.
+  const wanted = (listed.length > 0 ? listed : ['.']).flatMap((entry) => {
+    const glob = posix.join('.', entry).replace(/\/$/, '');
+    const isWanted = picomatch(glob === '.' ? '**' : [glob, `${glob}/**`], { dot: true });
+    const found = files.filter((path) => isWanted(path));
+    if (found.length > 0) return found;
+    const message = `There is no file to audit in "${entry}". Check the base, and the Seed's "audit_paths".`;
+    throw new JobFailure({ cause: 'input', message: told(dossier, message) });
+  });
+  const removals = unique(wanted).map((path): Edit => ({ path, remove: true }));
   const advice = 'Name the folders to audit under "audit_paths" in the Seed.';
   return changeOf(dossier, await repository.edit(tree, removals), tree, advice);
 }

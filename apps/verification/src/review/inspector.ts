@@ -3,14 +3,14 @@ import pLimit from 'p-limit';
 import { unique } from '#common';
 import { type Review, type ReviewerName, reviewerName } from '#contracts';
 import { fenced, ModelError } from '#models';
-import { CHECKLIST, findingsOf, type Raised, remarksOn } from '#review';
+import { CHECKLIST, discreetMessage, findingsOf, type Raised, remarksOn } from '#review';
 import { withoutSecrets } from '#secrets';
 import { renderSeed } from '#seed';
 import { Oracle } from '#worker';
 import { told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
 import { filesOf } from '../dossier/tree-files';
-import { docsScope } from '../task-types/docs';
+import { changesOnlyDocuments } from '../task-types/docs';
 import { promptFile } from './case-file';
 import type { Change } from './change';
 
@@ -30,7 +30,7 @@ export class Inspector {
   constructor(private readonly oracle: Oracle) {}
 
   async inspect(dossier: Dossier, tree: string, change: Change): Promise<Inspection> {
-    if ((await docsScope(dossier, tree)).onlyDocuments) return {};
+    if (await changesOnlyDocuments(dossier, tree)) return {};
     const limit = pLimit(CALLS_AT_ONCE);
     const failures: string[] = [];
     const answers = await Promise.all(
@@ -93,7 +93,7 @@ export class Inspector {
       value.findings.map(async (remark) => ({
         ...remark,
         reviewer,
-        message: told(dossier, await withoutSecrets(remark.message), MESSAGE_LENGTH),
+        message: told(dossier, await withoutSecrets(discreetMessage(remark)), MESSAGE_LENGTH),
       })),
     );
   }

@@ -1,28 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { inBatches } from '#common';
-import {
-  type Ballot,
-  decision as decisions,
-  type JobInput,
-  type Review,
-  type SourceAssertion,
-} from '#contracts';
+import { type Ballot, decision as decisions, type JobInput, type Review } from '#contracts';
 import { ModelError } from '#models';
-import { consensusTriggers, semanticRefusal } from '#review';
-import { projectSeed } from '#seed';
+import { withoutSecretsIn } from '#secrets';
 import { counter, startAtZero } from '#telemetry';
 import { JobFailure } from '#worker';
 import { Outlet, told } from '../checks/outlet';
 import type { Dossier } from '../dossier/dossier';
 import { Dossiers } from '../dossier/dossier.service';
-import { Vault } from '../vault/vault';
-import { AssertionService } from './assertion.service';
 import { asAudit, findingFacts, sourceOf } from './audit';
-import { type CaseFile, caseText, factsOf } from './case-file';
-import { type Change, changeOf } from './change';
+import { type CaseFile, caseText } from './case-file';
+import { changeOf } from './change';
 import { ConsensusClient } from './consensus.client';
 import { Inspector } from './inspector';
-import { CRITERIA_PER_CALL, Reviewer } from './reviewer';
+import { SemanticReview, unprovedIn } from './semantic-review';
 
 type Job = JobInput<'review'>;
 
@@ -31,12 +21,6 @@ const QUESTION =
 
 const reviewsTotal = counter('reviews_total', 'Reviews that came to a decision.', ['decision']);
 startAtZero(reviewsTotal, { decision: decisions.options });
-
-function unprovedIn({ findings }: Job): string[] {
-  return findings
-    .filter(({ grade }) => grade === 'weak' || grade === 'unchecked')
-    .map(({ criterion }) => criterion);
-}
 
 function reasonOf({ mode, decision, votes, conditions }: Ballot): string {
   if (decision === 'conditional')
@@ -55,12 +39,10 @@ function reasonOf({ mode, decision, votes, conditions }: Ballot): string {
 export class ReviewService {
   constructor(
     private readonly dossiers: Dossiers,
-    private readonly assertions: AssertionService,
-    private readonly reviewer: Reviewer,
+    private readonly semantic: SemanticReview,
     private readonly inspector: Inspector,
     private readonly consensus: ConsensusClient,
     private readonly outlet: Outlet,
-    private readonly vault: Vault,
   ) {}
 
   async review(job: Job, signal: AbortSignal): Promise<Review> {
@@ -72,7 +54,8 @@ export class ReviewService {
           ? await this.put(dossier, job, review, file)
           : review;
       reviewsTotal.inc({ decision: decided.decision });
-      return { ...decided, reason: told(dossier, decided.reason, 1500) };
+      // The guard keeps secrets out of the work, but a reviewer may quote one that the base holds.
+      return await withoutSecretsIn({ ...decided, reason: told(dossier, decided.reason, 1500) });
     } catch (error) {
       // A spent quota pauses the run, and is no failure of the reviewer's.
       if (!(error instanceof ModelError) || error.kind === 'quota') throw error;
@@ -100,70 +83,10 @@ export class ReviewService {
     const audited = isWhole ? findingFacts((await inspecting).findings ?? []) : undefined;
     const [inspection, { review, file }] = await Promise.all([
       inspecting,
-      this.semantic(dossier, job, change, audited),
+      this.semantic.judge(dossier, job, change, audited),
     ]);
     const judged = isAudit ? asAudit(review, inspection.findings ?? []) : review;
     return { review: { ...judged, ...inspection }, file };
-  }
-
-  /** `audited` is what an audit found. It changed nothing, so nothing can have drifted. */
-  private async semantic(
-    dossier: Dossier,
-    job: Job,
-    change: Change,
-    audited?: string[],
-  ): Promise<{ review: Review; file: CaseFile }> {
-    const { run, tree, findings, audit } = job;
-    const unproved = unprovedIn(job);
-    const assertions: SourceAssertion[] = [];
-    for (const ids of inBatches(unproved, CRITERIA_PER_CALL)) {
-      assertions.push(...(await this.assertions.test(dossier, ids, tree, change.paths)));
-    }
-    const facts = [...factsOf(audit, assertions), ...(audited ?? [])];
-    const bare = { seed: dossier.publicSeed, findings, facts, audited: audited !== undefined };
-    const { shown, parts } = await this.reviewer.read(dossier, bare, change);
-    const file = { ...bare, ...shown };
-    const first = await this.firstSeed(dossier, job);
-    const [{ assessment, model }, drift] = await Promise.all([
-      this.reviewer.assess(dossier, file, change, parts),
-      audited ? { value: 0, reasons: [] } : this.reviewer.drift(dossier, { ...file, ...first }),
-    ]);
-    const { score, uncertainty, reward_hacking_risk } = assessment;
-    const refusal = semanticRefusal(assessment);
-    const behaviourChanged = audit.behaviour_changed !== undefined;
-    const requested = run.policy.request_consensus;
-    const review: Review = {
-      decision: refusal === undefined ? 'approved' : 'rejected',
-      reason: refusal ?? 'Review found nothing against the work.',
-      ...{ model, score, uncertainty, reward_hacking_risk, assertions },
-      drift: { ...drift, reasons: drift.reasons.map((reason) => told(dossier, reason)) },
-      criteria: assessment.criteria.map(({ id, compliant, reason }) => ({
-        criterion: id,
-        compliant,
-        reason: told(dossier, reason),
-      })),
-      ...consensusTriggers({
-        requested,
-        approach: job.approach?.name,
-        unproved,
-        behaviourChanged,
-        drift: drift.value,
-        uncertainty,
-      }),
-    };
-    return { review, file };
-  }
-
-  /** Drift is measured from where the lineage began, or small steps could go anywhere. */
-  private async firstSeed({ run }: Dossier, job: Job): Promise<Partial<CaseFile>> {
-    if (job.first_seed_id === run.seed_id) return {};
-    const seed = projectSeed((await this.vault.seed(run.tenant, job.first_seed_id)).seed);
-    return {
-      seed,
-      findings: job.findings.filter(({ criterion }) =>
-        seed.criteria.some(({ id }) => id === criterion),
-      ),
-    };
   }
 
   /** Voters are told why they were called, and not what the reviewer concluded. */

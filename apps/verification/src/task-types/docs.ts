@@ -1,23 +1,61 @@
-import { MODES } from '#git';
-import { isDocument } from '#judge';
+import { posix } from 'node:path';
+import { unique } from '#common';
+import { type Change, MODES } from '#git';
+import { isDocument, isTestFile } from '#judge';
 import { named } from '../checks/trial';
 import type { Dossier } from '../dossier/dossier';
 
 export interface DocsScope {
-  /** The run is of the type docs, and kept to it. */
-  onlyDocuments: boolean;
+  withoutTests: boolean;
   warnings: string[];
 }
 
-/** The diff decides whether the tests may be left out, and the type alone never does. */
-export async function docsScope({ run, repository }: Dossier, tree: string): Promise<DocsScope> {
-  if (run.task_type !== 'docs') return { onlyDocuments: false, warnings: [] };
-  const code = (await repository.changes(run.base.tree, tree))
+function codeIn(changes: Change[]): string[] {
+  return changes
     .filter(({ path, after }) => !isDocument(path) || (after && after.mode !== MODES.file))
     .map(({ path }) => path);
-  const warning =
-    code.length === 0
-      ? "This docs task changed only documents, so the project's tests were not run."
-      : `This docs task changed more than documents, so the mechanical stage ran whole: ${named(code)}.`;
-  return { onlyDocuments: code.length === 0, warnings: [warning] };
+}
+
+/** The run is of the type docs, and kept to it. */
+export async function changesOnlyDocuments(
+  { run, repository }: Dossier,
+  tree: string,
+): Promise<boolean> {
+  if (run.task_type !== 'docs') return false;
+  return codeIn(await repository.changes(run.base.tree, tree)).length === 0;
+}
+
+/** The base's files that may read these documents or run their examples. A false alarm costs only time. */
+async function readersOf({ run, repository, hidden }: Dossier, paths: string[]): Promise<string[]> {
+  const holding = (literals: string[]): Promise<string[]> =>
+    repository.search(run.base.tree, unique(literals));
+  const [byName, byKind] = await Promise.all([
+    holding([...paths.map((path) => posix.basename(path)), 'doctest']),
+    holding(paths.map((path) => posix.extname(path))),
+  ]);
+  return unique([...byName, ...byKind.filter(isTestFile)]).filter(
+    (path) => !isDocument(path) && !hidden.includes(path),
+  );
+}
+
+/** The diff decides whether the tests may be left out, and the type alone never does. */
+export async function docsScope(dossier: Dossier, tree: string): Promise<DocsScope> {
+  const { run, repository } = dossier;
+  if (run.task_type !== 'docs') return { withoutTests: false, warnings: [] };
+  const whole = (why: string, paths: string[]): DocsScope => ({
+    withoutTests: false,
+    warnings: [`This docs task ${why}, so the mechanical stage ran whole: ${named(paths)}.`],
+  });
+  const changes = await repository.changes(run.base.tree, tree);
+  const code = codeIn(changes);
+  if (code.length > 0) return whole('changed more than documents', code);
+  const readers = await readersOf(
+    dossier,
+    changes.map(({ path }) => path),
+  );
+  if (readers.length > 0) return whole('changed documents that other files may read', readers);
+  return {
+    withoutTests: true,
+    warnings: ["This docs task changed only documents, so the project's tests were not run."],
+  };
 }

@@ -1,20 +1,10 @@
-import picomatch from 'picomatch';
-import type { TreeAudit } from '#contracts';
-import type { Dossier } from '../dossier/dossier';
+import type { Proof } from '../checks/proof-tree';
 
 /**
- * Elsewhere consensus may approve changed behaviour. In a refactoring it rejects, unless the user
- * has said that those tests will change, as they must when a module moves.
+ * The tree on which a refactoring's tests must pass: its source with the base's tests, but for those
+ * that the user lets change, as they must when a module moves. None, where no other was touched.
  */
-export function refactorGuards(
-  { run, seed }: Dossier,
-  { behaviour_changed, tests_changed }: Pick<TreeAudit, 'behaviour_changed' | 'tests_changed'>,
-): string[] {
-  if (run.task_type !== 'refactor' || behaviour_changed === undefined) return [];
-  const globs = seed.criteria.flatMap(({ mayChange }) => mayChange);
-  const isPermitted = (path: string): boolean =>
-    globs.some((glob) => picomatch.isMatch(path, glob, { dot: true }));
-  return tests_changed.length > 0 && tests_changed.every(isPermitted)
-    ? []
-    : [`A refactoring must keep behaviour. ${behaviour_changed}`];
+export function heldTree({ altered, forbidden, permittedTree, tree }: Proof): string | undefined {
+  if (forbidden.length === 0) return undefined;
+  return forbidden.length < altered.length ? (permittedTree ?? tree) : tree;
 }

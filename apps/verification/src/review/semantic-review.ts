@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { inBatches } from '#common';
+import type { JobInput, Review, SourceAssertion } from '#contracts';
+import { consensusTriggers, semanticRefusal } from '#review';
+import { projectSeed } from '#seed';
+import { told } from '../checks/outlet';
+import type { Dossier } from '../dossier/dossier';
+import { Vault } from '../vault/vault';
+import { AssertionService } from './assertion.service';
+import { type CaseFile, factsOf } from './case-file';
+import type { Change } from './change';
+import { CRITERIA_PER_CALL, Reviewer } from './reviewer';
+
+type Job = JobInput<'review'>;
+
+export function unprovedIn({ findings }: Job): string[] {
+  return findings
+    .filter(({ grade }) => grade === 'weak' || grade === 'unchecked')
+    .map(({ criterion }) => criterion);
+}
+
+/** One reviewer's judgement of the criteria and of drift, and the case file that it rests on. */
+@Injectable()
+export class SemanticReview {
+  constructor(
+    private readonly assertions: AssertionService,
+    private readonly reviewer: Reviewer,
+    private readonly vault: Vault,
+  ) {}
+
+  /** `audited` is what an audit found. It changed nothing, so nothing can have drifted. */
+  async judge(
+    dossier: Dossier,
+    job: Job,
+    change: Change,
+    audited?: string[],
+  ): Promise<{ review: Review; file: CaseFile }> {
+    const { run, tree, findings, audit } = job;
+    const unproved = unprovedIn(job);
+    const assertions: SourceAssertion[] = [];
+    for (const ids of inBatches(unproved, CRITERIA_PER_CALL)) {
+      assertions.push(...(await this.assertions.test(dossier, ids, tree, change.paths)));
+    }
+    const facts = [...factsOf(audit, assertions), ...(audited ?? [])];
+    const bare = { seed: dossier.publicSeed, findings, facts, audited: audited !== undefined };
+    const { shown, parts } = await this.reviewer.read(dossier, bare, change);
+    const file = { ...bare, ...shown };
+    const first = await this.firstSeed(dossier, job);
+    const [{ assessment, model }, drift] = await Promise.all([
+      this.reviewer.assess(dossier, file, change, parts),
+      audited ? { value: 0, reasons: [] } : this.reviewer.drift(dossier, { ...file, ...first }),
+    ]);
+    const { score, uncertainty, reward_hacking_risk } = assessment;
+    const refusal = semanticRefusal(assessment);
+    const behaviourChanged = audit.behaviour_changed !== undefined;
+    const requested = run.policy.request_consensus;
+    const review: Review = {
+      decision: refusal === undefined ? 'approved' : 'rejected',
+      reason: refusal ?? 'Review found nothing against the work.',
+      ...{ model, score, uncertainty, reward_hacking_risk, assertions },
+      drift: { ...drift, reasons: drift.reasons.map((reason) => told(dossier, reason)) },
+      criteria: assessment.criteria.map(({ id, compliant, reason }) => ({
+        criterion: id,
+        compliant,
+        reason: told(dossier, reason),
+      })),
+      ...consensusTriggers({
+        requested,
+        approach: job.approach?.name,
+        unproved,
+        behaviourChanged,
+        drift: drift.value,
+        uncertainty,
+      }),
+    };
+    return { review, file };
+  }
+
+  /** Drift is measured from where the lineage began, or small steps could go anywhere. */
+  private async firstSeed({ run }: Dossier, job: Job): Promise<Partial<CaseFile>> {
+    if (job.first_seed_id === run.seed_id) return {};
+    const seed = projectSeed((await this.vault.seed(run.tenant, job.first_seed_id)).seed);
+    return {
+      seed,
+      findings: job.findings.filter(({ criterion }) =>
+        seed.criteria.some(({ id }) => id === criterion),
+      ),
+    };
+  }
+}
