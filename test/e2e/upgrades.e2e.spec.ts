@@ -13,6 +13,7 @@ import {
   reportOf,
   seedOf,
   smallRepo,
+  until,
   untilPhases,
   WRITES_ITS_FILE,
 } from '#test/runs';
@@ -62,6 +63,10 @@ test.each(releases)(
     await stack.up({}, { jobs: { lease_seconds: 8 } });
     for (const run of [finished, blocked])
       expect(await seen(stack, run.report.run_id)).toMatchObject(run);
+    await until('the old attempts were projected', async () => {
+      const { attempts } = (await call(stack, `/v1/runs/${finished.report.run_id}/attempts`)).json;
+      return attempts.some(({ proven }) => proven > 0);
+    });
 
     await call(stack, `/v1/runs/${blocked.report.run_id}/answer`, { body: { text: 'Use done' } });
     const ends = { retried: finished.report.run_id, asks: blocked.report.run_id, slow: midway };
