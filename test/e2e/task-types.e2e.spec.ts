@@ -123,7 +123,7 @@ describe('a docs task', () => {
   });
 
   it.concurrent('meets the tests that read its documents', async () => {
-    const repo = project({ 'guide.md': 'true\n', 'tests/sum.sh': 'cat *.md | bash -e\n' });
+    const repo = project({ 'guide.md': 'true\n', 'tests/sum.sh': 'cat g*.md | bash -e\n' });
     const run = await stack.run(repo, seed, "echo 'false # adds' > guide.md", ...ONE_GO);
     expect(stepsOf(reportOf(run, 'rejected', 1))).toContain('test regressed');
   });
