@@ -141,6 +141,7 @@ it.concurrent(
     const [pull, ...others] = pullsOf(github, 'acme/shop');
     expect([pull, others]).toMatchObject([{ head: branch, base: 'main', draft: false }, []]);
     expect(pull!.body).toContain('verified: 1 criterion passed');
+    expect(pull!.body).toContain('An agent changed files in the submodule vendor/money.');
     expect(pull!.title + pull!.body).not.toMatch(/@finance|#9|Acme owes/);
 
     const transcript = await stack.artifact(report.criteria[0].history[0].transcript);
@@ -268,12 +269,15 @@ it.concurrent(
     commit(repo, {});
 
     const agent =
-      'set -e; test ! -e lib/seed.yaml; mv data.csv moved.csv; cat lib/deep/word moved.csv > all.txt';
+      'set -e; test ! -e lib/seed.yaml; mv data.csv moved.csv; cat lib/deep/word moved.csv > all.txt; echo 5 > new.csv';
     const report = reportOf(await stack.run(repo, seed, agent, '--no-review', '--retries', '0'));
-    expect(report.warnings).toEqual([expect.stringContaining('1 Git LFS file (absent.csv)')]);
+    expect(report.warnings).toEqual([
+      expect.stringContaining('1 Git LFS file (absent.csv)'),
+      expect.stringMatching(/plain git blobs.*: new\.csv\./),
+    ]);
     expect(git(repo, 'show', `${report.branch}:all.txt`)).toBe('deep\n1,2');
     expect(git(repo, 'diff', '--name-status', 'main', report.branch)).toBe(
-      'A\tall.txt\nR100\tdata.csv\tmoved.csv',
+      'A\tall.txt\nR100\tdata.csv\tmoved.csv\nA\tnew.csv',
     );
   },
 );

@@ -5,6 +5,7 @@ import { FindingService } from './checks/finding.service';
 import { Outlet, told } from './checks/outlet';
 import { criteriaOf, type Dossier } from './dossier/dossier';
 import { Dossiers } from './dossier/dossier.service';
+import { contentWarnings } from './guards/content-warnings';
 import { secretsAdded } from './guards/secret-guard';
 import { MechanicalService } from './mechanical/mechanical.service';
 import { docsScope } from './task-types/docs';
@@ -68,13 +69,15 @@ export class JudgementService {
   ): Promise<JobOutput<'final'>> {
     const dossier = await this.dossiers.open(run, signal, tree);
     const docs = await docsScope(dossier, tree);
-    const [findings, audit, guarded] = await Promise.all([
+    const [findings, audit, guarded, content] = await Promise.all([
       this.findings.find(dossier, dossier.seed.criteria, tree, true),
       this.mechanical.audit(dossier, tree, landings, docs.withoutTests),
       guard(dossier, run.base.tree, tree),
+      contentWarnings(dossier, tree),
     ]);
     const guards = [...guarded.guards, ...audit.guards];
-    const warnings = [...docs.warnings.map((text) => told(dossier, text)), ...guarded.warnings];
+    const untold = [...docs.warnings, ...content];
+    const warnings = [...untold.map((text) => told(dossier, text)), ...guarded.warnings];
     return { findings, audit: { ...audit, guards, warnings } };
   }
 }
