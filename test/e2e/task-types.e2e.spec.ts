@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { seedFile } from '#test/cli';
 import { call, filesOn, reportOf, smallRepo, WRITES_ITS_FILE } from '#test/runs';
 import { roleOf, shell, useScriptedStack, writesCheck } from '#test/scripted-roles';
 import { git, tempDir } from '#test/temp';
@@ -270,3 +271,17 @@ it.concurrent(
     expect(report.review.ballot.votes[0].reason).toBe('It holds, for all its [masked] there.');
   },
 );
+
+it.concurrent('passes no audit that leaves a folder unread, or has no reviewer', async () => {
+  const repo = project();
+  const seed = {
+    goal: 'Look for injection',
+    task_type: 'security-audit',
+    audit_paths: ['./tests/', 'scr'],
+    acceptance_criteria: ['No input is evaluated'],
+  };
+  const misspelt = reportOf(await stack.run(repo, seed, undefined), 'error', 2);
+  expect(misspelt.reason).toContain('There is no file to audit in "scr"');
+  const flags = ['--repo', repo, '--base=main', '--head=main', '--no-review'];
+  expect((await stack.cli('verify', seedFile(seed), ...flags)).stderr).toContain('needs a model');
+});
