@@ -13,23 +13,25 @@ function allProjects() {
 }
 
 function outputOf(source) {
-  return path.join(root, 'dist', source.replace(/\.ts$/, '.js'));
+  return `${root}/dist/${source.replace(/\.ts$/, '.js')}`;
+}
+
+// Every command of a clone walks the sources, and `path.join` and Node's own recursion are slow.
+function sourcesIn(folder) {
+  return fs.readdirSync(`${root}/${folder}`, { withFileTypes: true }).flatMap((entry) => {
+    const file = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return entry.name === 'fixtures' ? [] : sourcesIn(file);
+    return /(?<!\.spec)\.(ts|md)$/.test(file) ? file : [];
+  });
 }
 
 /** An output carries its source's modification time, so a checkout of older code rebuilds too. */
 function staleSources(projects = allProjects()) {
   const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return projects
-    .filter((project) => project !== BUILT_BY_VITE)
-    .map((project) => path.join(project, 'src'))
-    .filter((folder) => fs.existsSync(path.join(root, folder)))
-    .flatMap((folder) =>
-      fs
-        .readdirSync(path.join(root, folder), { recursive: true })
-        .map((file) => path.join(folder, file)),
-    )
-    .filter((file) => /\.(ts|md)$/.test(file) && !/\.spec\.ts$|[\\/]fixtures[\\/]/.test(file))
-    .filter((file) => Math.abs(modified(path.join(root, file)) - modified(outputOf(file))) > 2);
+    .filter((project) => project !== BUILT_BY_VITE && fs.existsSync(`${root}/${project}/src`))
+    .flatMap((project) => sourcesIn(`${project}/src`))
+    .filter((file) => Math.abs(modified(`${root}/${file}`) - modified(outputOf(file))) > 2);
 }
 
 function compile(source) {

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
@@ -71,7 +71,10 @@ export class TestStack {
   }
 
   cli(...args: string[]) {
-    return startCli(args, this.env).finished;
+    // Node reads these certificates at every start, and a client of a running stack needs none.
+    const { NODE_EXTRA_CA_CERTS, ...client } = this.env;
+    const isClient = args[0] !== 'bench' && existsSync(join(this.home, 'stack.json'));
+    return startCli(args, isClient ? client : this.env).finished;
   }
 
   /** `proofloop run --json`, with a shell script as the agent unless the flags name one. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { Client } from '#client';
 import { oneLine, printable } from '#common';
-import { type SealedFile, seedId } from '#contracts';
+import type { SealedFile } from '#contracts';
 import { readSeed, type Seed, type SeedChange } from '#seed';
 import { withApi } from '../api';
 import { paint } from '../output';
@@ -14,9 +14,9 @@ export interface WholeSeed {
   sealed_files: SealedFile[];
 }
 
-/** A file of that name comes first. */
+/** A file of that name comes first. Loading the id's schema would slow every `run` down. */
 export function isStored(name: string): boolean {
-  return seedId.safeParse(name).success && !existsSync(name);
+  return /^seed_[0-9a-f]{16}$/.test(name) && !existsSync(name);
 }
 
 export async function storedSeed(client: Client, id: string): Promise<WholeSeed> {

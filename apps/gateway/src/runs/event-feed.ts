@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type InputOf, ReadEvents, runChanged } from '#contracts';
 import { Bus } from '#messaging';
@@ -7,6 +8,8 @@ import { Questions } from '#service';
 const BEAT_MS = 5000;
 /** Notices can be lost, so it also looks for itself: after one beat, and then ever more seldom. */
 const MOST_BEATS = 8;
+/** A busy run's events are read together. The pause stays a small share of the feed's age. */
+const GATHER = { mostMs: 100, shareOfAge: 0.02 };
 
 /** True if `changed` comes within a beat. */
 async function withinBeat(changed: Promise<void>): Promise<boolean> {
@@ -31,6 +34,7 @@ export class EventFeed {
 
   /** A run's events as server-sent events. Each id is a version, which resumes the feed. */
   async *frames(cursor: InputOf<typeof ReadEvents>, follow: boolean): AsyncGenerator<string> {
+    const opened = performance.now();
     let { after } = cursor;
     let wake = (): void => undefined;
     const stopListening = this.bus.listen(runChanged(cursor.run_id), () => wake());
@@ -53,6 +57,7 @@ export class EventFeed {
         if (ended || !follow) return;
         beats = events.length > 0 ? 1 : Math.min(2 * beats || 1, MOST_BEATS);
         for (let beat = 1; !(await withinBeat(changed)) && beat < beats; beat++) yield ':\n\n';
+        await sleep(Math.min(GATHER.mostMs, GATHER.shareOfAge * (performance.now() - opened)));
       }
     } finally {
       stopListening();

@@ -13,10 +13,9 @@ import { isMet, type Line, table, TARGETS } from './targets';
 import { bareLoop, timedRun, type Workload } from './workload';
 import { workspaceTimes } from './workspace';
 
-const FULL = { rounds: 3, few: 32, many: 320, files: 2000, dependencies: 5000 };
-const QUICK = { rounds: 1, few: 3, many: 6, files: 40, dependencies: 40 };
 /** Short things are timed more often, as noise weighs more in them. */
-const SHORT_ROUNDS = 5;
+const FULL = { rounds: 3, shortRounds: 15, few: 32, many: 320, files: 2000, dependencies: 5000 };
+const QUICK = { rounds: 1, shortRounds: 1, few: 2, many: 3, files: 40, dependencies: 40 };
 
 interface Bench {
   stack: ScratchStack;
@@ -51,8 +50,8 @@ async function pacedRun(bench: Bench): Promise<Line[]> {
 }
 
 async function instantRuns(bench: Bench): Promise<Line[]> {
-  const { few, many, rounds } = bench.scale;
-  const one = await beside(bench, { criteria: 1, agentSeconds: 0 }, rounds * SHORT_ROUNDS);
+  const { few, many, rounds, shortRounds } = bench.scale;
+  const one = await beside(bench, { criteria: 1, agentSeconds: 0 }, shortRounds);
   const lines = [
     besideLoop(timeLine('run', 'A run of 1 criterion', one.run, TARGETS.runMs), one.bare),
   ];
@@ -68,7 +67,7 @@ async function instantRuns(bench: Bench): Promise<Line[]> {
 }
 
 async function commands({ stack, scale }: Bench): Promise<Line[]> {
-  const { help, status, node } = await mediansOf(scale.rounds * SHORT_ROUNDS, {
+  const { help, status, node } = await mediansOf(scale.shortRounds, {
     help: () => millisecondsOf(() => stack.cli('--help')),
     status: () => millisecondsOf(() => stack.cli('status')),
     node: () => millisecondsOf(() => promisify(execFile)(process.execPath, ['-e', ''])),
@@ -89,7 +88,7 @@ async function eventBytes({ stack, dir, scale: { few } }: Bench): Promise<Line[]
 
 async function workspaces({ dir, scale }: Bench): Promise<Line[]> {
   const own = await mkdtemp(join(dir, 'workspaces-'));
-  const { workspace, worktree } = await workspaceTimes(own, scale, scale.rounds * SHORT_ROUNDS);
+  const { workspace, worktree } = await workspaceTimes(own, scale, scale.shortRounds);
   const title = `A workspace of ${scale.files} files`;
   const line = timeLine('workspace', title, workspace, TARGETS.shareOfWorktree * worktree);
   return [{ ...line, baseline: { title: 'git worktree add', value: worktree } }];
