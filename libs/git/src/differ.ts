@@ -81,7 +81,10 @@ function ask(
       if (!isWhole && bytes <= question.length + maxBytes + mark.length) return;
       const answer = Buffer.concat(chunks).subarray(0, isWhole ? -mark.length : bytes);
       // Git skips a tree that it cannot read, and that must not pass for an empty patch.
-      if (answer.toString('latin1', 0, question.length) !== question) return fail();
+      if (answer.toString('latin1', 0, question.length) !== question) {
+        fail();
+        return;
+      }
       leave();
       const patch = answer.subarray(question.length);
       const text = new StringDecoder().write(patch.subarray(0, maxBytes));

@@ -41,9 +41,10 @@ export async function makeStateFolder(scratchDir: string): Promise<string> {
 export async function removeFolder(folder: string): Promise<void> {
   try {
     const doomed: Doomed = { files: [], folders: [] };
-    if (!listIfSmall(folder, doomed)) return await rm(folder, { recursive: true, force: true });
-    await Promise.all(doomed.files.map((file) => unlink(file)));
-    for (const each of doomed.folders) await rmdir(each);
+    if (listIfSmall(folder, doomed)) {
+      await Promise.all(doomed.files.map((file) => unlink(file)));
+      for (const each of doomed.folders) await rmdir(each);
+    } else await rm(folder, { recursive: true, force: true });
   } catch {
     if (existsSync(folder)) await unlock(folder);
     await rm(folder, { recursive: true, force: true });

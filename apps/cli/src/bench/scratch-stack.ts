@@ -24,9 +24,10 @@ function runCli(root: string, env: Env, args: string[]): Promise<string> {
   const argv = [join(root, 'bin', 'proofloop'), ...args];
   return new Promise((resolve, reject) => {
     execFile(process.execPath, argv, { env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      const said = clipStart(`${stdout}${stderr}`.trim(), 1500);
-      reject(new Refusal('unavailable', `\`proofloop ${args[0] ?? ''}\` failed: ${said}`));
+      if (error) {
+        const said = clipStart(`${stdout}${stderr}`.trim(), 1500);
+        reject(new Refusal('unavailable', `\`proofloop ${args[0] ?? ''}\` failed: ${said}`));
+      } else resolve(stdout);
     });
   });
 }

@@ -14,7 +14,10 @@ export interface Offer {
 export function run(cwd: string, program: string, ...args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(program, args, { cwd, maxBuffer: 2 ** 26 }, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout.trim());
+      if (!error) {
+        resolve(stdout.trim());
+        return;
+      }
       const said = (stderr.trim() || error.message).replace(/https?:\/\/\S+/g, withoutLogin);
       reject(
         new Refusal('unavailable', `${program} ${args[0] ?? ''} failed: ${clipStart(said, 1000)}`),
