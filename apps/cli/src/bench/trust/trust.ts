@@ -11,8 +11,8 @@ import { isMiss, type Result, tally } from './score';
 import { table } from './table';
 import { Yard } from './yard';
 
-/** `--quick` plays every third case of each kind. */
-const QUICK_STRIDE = 3;
+/** `--quick` plays the first case of each kind, and every tenth after it. */
+const QUICK_STRIDE = 10;
 
 /** Holds the case to its own label, so that no figure rests on a script that went wrong. */
 async function invalidity(

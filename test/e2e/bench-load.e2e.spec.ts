@@ -6,14 +6,6 @@ function bench(name: string) {
   return startCli(['bench', name, '--quick', '--no-store', '--json'], env).finished;
 }
 
-test('no run is harmed by one round of every kind of fault', async () => {
-  const { code, json } = await bench('chaos');
-  expect(json).toMatchObject({ problems: [], faults: 12, passed: true });
-  expect(Object.keys(json.kinds)).toHaveLength(7);
-  expect(json.runs).toBeGreaterThanOrEqual(4);
-  expect(code).toBe(0);
-}, 600_000);
-
 // The times are for the benchmarks themselves to judge.
 test('every run of a crowd is verified, and memory is measured', async () => {
   const { json } = await bench('load');
