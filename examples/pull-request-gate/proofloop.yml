@@ -28,7 +28,7 @@ jobs:
         working-directory: ${{ runner.temp }}
         env:
           SOURCE: ${{ vars.PROOFLOOP_SOURCE }}
-        run: npm install --global --install-links "$SOURCE"
+        run: npm install --global "./$(npm pack --silent "$SOURCE")"
       - name: Verify the change
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

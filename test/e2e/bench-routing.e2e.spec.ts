@@ -3,7 +3,10 @@ import { tempDir } from '#test/temp';
 
 it('keeps the router near the oracle, and starves no tier', async () => {
   const env = cleanEnv({ PROOFLOOP_HOME: tempDir() });
-  const { code, json } = await startCli(['bench', 'routing', '--quick', '--json', '--no-store'], env).finished;
+  const { code, json } = await startCli(
+    ['bench', 'routing', '--quick', '--json', '--no-store'],
+    env,
+  ).finished;
   expect(code).toBe(0);
   const [cheap, hard, , slump] = json.worlds;
   for (const { policies } of [cheap, hard]) {

@@ -4,7 +4,10 @@ import { Transcript } from '../transcript';
 import { Permissions } from './acp-permission';
 
 const command = `curl -H "Authorization: Bearer ${createHash('md5').update('a').digest('hex')}"`;
-const options = ['allow_always', 'reject_once', 'allow_once'].map((kind) => ({ kind, optionId: kind }));
+const options = ['allow_always', 'reject_once', 'allow_once'].map((kind) => ({
+  kind,
+  optionId: kind,
+}));
 
 it.each([
   [{ kind: 'execute', rawInput: { command: ['bash', '-c', command] } }, 'reject_once'],
